@@ -1,0 +1,245 @@
+//! The questions that builders and interned sets both answer.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use super::extra::{Extra, NO_EXTRA};
+use super::{
+    Align, AllocKind, AllocSize, Attr, AttrMask, ByteRanges, Captures, FpClass, IntRange, Kind,
+    MemoryEffects, Scalars, Type, UnwindTable, VScaleRange,
+};
+
+/// The attributes of one place, read-only.
+///
+/// [`AttrSet`](crate::AttrSet) and [`AttrBuilder`](crate::AttrBuilder) both dereference to this,
+/// as `String` does to `str`, so a function that takes `&Attrs` takes either.
+///
+/// ```
+/// use irattr::{Attr, AttrBuilder, Kind};
+///
+/// let mut attrs = AttrBuilder::new();
+/// attrs.add(Attr::dereferenceable(8)?).add(Attr::NON_NULL).add_string("k", "v");
+/// assert!(attrs.has(Kind::NON_NULL));
+/// assert_eq!(attrs.dereferenceable(), Some(8));
+/// assert_eq!(attrs.string("k"), Some("v"));
+/// assert_eq!(attrs.to_string(), r#"nonnull dereferenceable(8) "k"="v""#);
+/// # Ok::<(), irattr::Error>(())
+/// ```
+pub struct Attrs {
+    /// Its word also has the bits of the kinds in `extra`.
+    pub(super) scalars: Scalars,
+    /// A cleared builder keeps an empty one, to reuse its buffers.
+    pub(super) extra: Option<Box<Extra>>,
+}
+
+impl Attrs {
+    pub(crate) const EMPTY: Attrs = Attrs { scalars: Scalars::EMPTY, extra: None };
+
+    pub(crate) fn from_parts(scalars: Scalars, extra: Option<&Extra>) -> Attrs {
+        Attrs { scalars, extra: extra.cloned().map(Box::new) }
+    }
+
+    #[inline]
+    pub(crate) fn scalars(&self) -> &Scalars {
+        &self.scalars
+    }
+
+    /// The types, ranges and strings, if there are any.
+    #[inline]
+    pub(crate) fn extra(&self) -> Option<&Extra> {
+        self.extra.as_deref().filter(|extra| !extra.is_empty())
+    }
+
+    #[inline]
+    pub(super) fn extra_or_empty(&self) -> &Extra {
+        self.extra.as_deref().unwrap_or(&NO_EXTRA)
+    }
+
+    /// Returns whether there is no attribute.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.scalars.word.is_empty() && self.extra().is_none()
+    }
+
+    /// Returns the number of attributes, strings included.
+    pub fn len(&self) -> usize {
+        self.scalars.word.count() + self.strings().len()
+    }
+
+    /// Returns whether an attribute of `kind` is present, whatever its value.
+    #[inline]
+    pub fn has(&self, kind: Kind) -> bool {
+        self.scalars.word.has(kind)
+    }
+
+    /// Returns whether a string attribute with `key` is present.
+    #[inline]
+    pub fn has_string(&self, key: impl AsRef<[u8]>) -> bool {
+        self.string_bytes(key).is_some()
+    }
+
+    /// Returns whether any kind or key of `mask` is present.
+    pub fn has_any(&self, mask: &AttrMask) -> bool {
+        self.scalars.word.intersects(mask.word())
+            || self.strings().any(|(key, _)| mask.has_string(key))
+    }
+
+    /// Returns whether `attr` is present with the same value.
+    pub fn contains(&self, attr: &Attr) -> bool {
+        match attr.kind() {
+            Some(kind) => self.get(kind).as_ref() == Some(attr),
+            None => attr.key().and_then(|key| self.string_bytes(key)) == attr.value(),
+        }
+    }
+
+    /// Returns the attribute of `kind`.
+    pub fn get(&self, kind: Kind) -> Option<Attr> {
+        self.has(kind).then(|| match self.extra_or_empty().object(kind) {
+            Some(object) => Attr::object(kind, object.clone()),
+            None => Attr::scalar(kind, self.scalars.int(kind)),
+        })
+    }
+
+    /// Returns every attribute, in print order.
+    ///
+    /// This copies each string; [`kinds`](Self::kinds) and [`strings`](Self::strings) copy nothing.
+    pub fn iter(&self) -> impl Iterator<Item = Attr> + Clone {
+        let strings = self.strings().map(|(key, value)| Attr::string(key, value));
+        self.kinds().filter_map(|kind| self.get(kind)).chain(strings)
+    }
+
+    /// Returns the kinds present, in print order.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
+        self.scalars.word.kinds()
+    }
+
+    /// Returns the keys and values of the string attributes, sorted by key.
+    #[inline]
+    pub fn strings(&self) -> impl ExactSizeIterator<Item = (&[u8], &[u8])> + Clone {
+        self.extra_or_empty().strings.iter()
+    }
+
+    /// Returns the value of the string attribute `key`, which is empty for a bare `"key"`.
+    #[inline]
+    pub fn string_bytes(&self, key: impl AsRef<[u8]>) -> Option<&[u8]> {
+        self.extra.as_ref()?.strings.get(key.as_ref())
+    }
+
+    /// Returns the value of the string attribute `key`, if it is present and is UTF-8.
+    pub fn string(&self, key: impl AsRef<[u8]>) -> Option<&str> {
+        str::from_utf8(self.string_bytes(key)?).ok()
+    }
+
+    #[inline]
+    fn int(&self, kind: Kind) -> Option<u64> {
+        self.has(kind).then(|| self.scalars.int(kind))
+    }
+
+    /// Returns the value of `align`.
+    #[inline]
+    pub fn alignment(&self) -> Option<Align> {
+        self.scalars.word.align()
+    }
+
+    /// Returns the value of `alignstack`.
+    #[inline]
+    pub fn stack_alignment(&self) -> Option<Align> {
+        self.scalars.word.stack_align()
+    }
+
+    /// Returns the bytes of `dereferenceable`, which are never 0.
+    #[inline]
+    pub fn dereferenceable(&self) -> Option<u64> {
+        Some(self.scalars.int(Kind::DEREFERENCEABLE)).filter(|&bytes| bytes != 0)
+    }
+
+    /// Returns the bytes of `dereferenceable_or_null`, which are never 0.
+    #[inline]
+    pub fn dereferenceable_or_null(&self) -> Option<u64> {
+        Some(self.scalars.int(Kind::DEREFERENCEABLE_OR_NULL)).filter(|&bytes| bytes != 0)
+    }
+
+    /// Returns the value of `memory`. Without it a function may have [any](MemoryEffects::ANY).
+    #[inline]
+    pub fn memory(&self) -> Option<MemoryEffects> {
+        self.int(Kind::MEMORY).map(MemoryEffects::from_int)
+    }
+
+    /// Returns the value of `captures`. Without it [all](Captures::ALL) may be captured.
+    #[inline]
+    pub fn captures(&self) -> Option<Captures> {
+        self.int(Kind::CAPTURES).map(Captures::from_int)
+    }
+
+    /// Returns the classes that `nofpclass` rules out.
+    #[inline]
+    pub fn no_fp_class(&self) -> Option<FpClass> {
+        self.int(Kind::NO_FP_CLASS).map(FpClass::from_int)
+    }
+
+    /// Returns the value of `allockind`.
+    #[inline]
+    pub fn alloc_kind(&self) -> Option<AllocKind> {
+        self.int(Kind::ALLOC_KIND).map(AllocKind::from_int)
+    }
+
+    /// Returns the value of `allocsize`.
+    #[inline]
+    pub fn alloc_size(&self) -> Option<AllocSize> {
+        self.int(Kind::ALLOC_SIZE).map(AllocSize::from_int)
+    }
+
+    /// Returns the value of `vscale_range`.
+    #[inline]
+    pub fn vscale_range(&self) -> Option<VScaleRange> {
+        self.int(Kind::VSCALE_RANGE).map(VScaleRange::from_int)
+    }
+
+    /// Returns the value of `uwtable`.
+    #[inline]
+    pub fn uw_table(&self) -> Option<UnwindTable> {
+        self.int(Kind::UW_TABLE).map(UnwindTable::from_int)
+    }
+
+    /// Returns the value of `range`.
+    pub fn range(&self) -> Option<&IntRange> {
+        self.extra_or_empty().object(Kind::RANGE)?.as_range()
+    }
+
+    /// Returns the value of `initializes`.
+    pub fn initializes(&self) -> Option<&ByteRanges> {
+        self.extra_or_empty().object(Kind::INITIALIZES)?.as_byte_ranges()
+    }
+
+    /// Returns the type held by the attribute of `kind`, such as [`Kind::BY_VAL`].
+    pub fn type_of(&self, kind: Kind) -> Option<&Type> {
+        self.extra_or_empty().object(kind)?.as_type()
+    }
+
+    /// Returns every attribute that holds a type, in print order.
+    pub fn types(&self) -> impl Iterator<Item = (Kind, &Type)> + Clone {
+        let objects = self.extra_or_empty().objects.iter();
+        objects.filter_map(|(kind, object)| Some((*kind, object.as_type()?)))
+    }
+}
+
+impl PartialEq for Attrs {
+    #[inline]
+    fn eq(&self, other: &Attrs) -> bool {
+        self.scalars == other.scalars && self.extra() == other.extra()
+    }
+}
+
+impl Eq for Attrs {}
+
+impl Hash for Attrs {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.scalars, self.extra()).hash(state);
+    }
+}
+
+impl fmt::Debug for Attrs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{{{self}}}")
+    }
+}

@@ -1,0 +1,240 @@
+//! A mutable set of attributes.
+
+use std::fmt;
+use std::ops::Deref;
+
+use super::attribute::Repr;
+use super::extra::{Extra, Object};
+use super::{Attr, Attrs, Kind, Scalars, Selection, Selector, Type};
+
+/// The attributes of one place while they are being changed. It needs no context.
+///
+/// Its getters are those of [`Attrs`]. [`Context::intern`](crate::Context::intern) turns it into
+/// a set. Adding a kind or key that is present replaces its value.
+///
+/// ```
+/// use irattr::{Align, Attr, AttrBuilder, Kind};
+///
+/// let mut attrs = AttrBuilder::from([Attr::NO_UNDEF, Attr::NO_ALIAS]);
+/// attrs.add(Attr::align(Align::from_bytes(4)?));
+/// attrs.add(Attr::align(Align::from_bytes(8)?)).remove(Kind::NO_ALIAS);
+/// assert_eq!(attrs.to_string(), "noundef align 8");
+/// # Ok::<(), irattr::Error>(())
+/// ```
+#[derive(PartialEq, Eq, Hash)]
+pub struct AttrBuilder(Attrs);
+
+impl AttrBuilder {
+    /// Returns an empty builder, without allocating.
+    pub const fn new() -> AttrBuilder {
+        AttrBuilder(Attrs::EMPTY)
+    }
+
+    #[inline]
+    fn extra_mut(&mut self) -> &mut Extra {
+        self.0.extra.get_or_insert_default()
+    }
+
+    /// Adds `attr`.
+    #[inline]
+    pub fn add(&mut self, attr: Attr) -> &mut AttrBuilder {
+        match attr.0 {
+            Repr::Scalar(kind, int) => self.0.scalars.insert(kind, int),
+            Repr::Object(kind, object) => self.add_object(kind, object),
+            Repr::String(pair) => self.extra_mut().strings.insert(pair.key(), pair.value()),
+        }
+        self
+    }
+
+    fn add_object(&mut self, kind: Kind, object: Object) {
+        self.0.scalars.insert(kind, 0);
+        self.extra_mut().insert_object(kind, object);
+    }
+
+    /// Adds the string attribute `"key"="value"` without making an [`Attr`] of it first.
+    ///
+    /// A key out of order moves the keys after it. To add many thousands in any order, use
+    /// [`extend`](Extend::extend), which sorts once.
+    #[inline]
+    pub fn add_string(
+        &mut self,
+        key: impl AsRef<[u8]>,
+        value: impl AsRef<[u8]>,
+    ) -> &mut AttrBuilder {
+        self.extra_mut().strings.insert(key.as_ref(), value.as_ref());
+        self
+    }
+
+    /// Adds every attribute of `other`. Where both have a kind or key, `other`'s value wins.
+    pub fn add_all(&mut self, other: &Attrs) -> &mut AttrBuilder {
+        for kind in other.kinds() {
+            self.0.scalars.insert(kind, other.scalars.int(kind));
+        }
+        if let Some(theirs) = other.extra() {
+            let ours = self.extra_mut();
+            for (kind, object) in &theirs.objects {
+                ours.insert_object(*kind, object.clone());
+            }
+            ours.strings.insert_all(theirs.strings.iter());
+        }
+        self
+    }
+
+    /// Removes a [`Kind`], a string key, or all that an [`AttrMask`](crate::AttrMask) names.
+    #[inline]
+    pub fn remove(&mut self, what: impl Selector) -> &mut AttrBuilder {
+        self.remove_selection(what.selection());
+        self
+    }
+
+    pub(crate) fn remove_selection(&mut self, what: Selection<'_>) {
+        match what {
+            Selection::Kind(kind) => self.remove_kind(kind),
+            Selection::Key(key) => {
+                if let Some(extra) = &mut self.0.extra {
+                    extra.strings.remove(key);
+                }
+            }
+            Selection::Mask(mask) => {
+                (self.scalars.word & mask.word()).kinds().for_each(|kind| self.remove_kind(kind));
+                self.retain_strings(|key, _| !mask.has_string(key));
+            }
+        }
+    }
+
+    fn remove_kind(&mut self, kind: Kind) {
+        self.0.scalars.remove(kind);
+        if let Some(extra) = &mut self.0.extra {
+            extra.objects.retain(|(held, _)| *held != kind);
+        }
+    }
+
+    fn retain_strings(&mut self, keep: impl FnMut(&[u8], &[u8]) -> bool) {
+        if let Some(extra) = &mut self.0.extra {
+            extra.strings.retain(keep);
+        }
+    }
+
+    /// Keeps only the attributes for which `keep` returns `true`.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Attr) -> bool) -> &mut AttrBuilder {
+        for kind in self.kinds() {
+            if self.get(kind).is_some_and(|attr| !keep(&attr)) {
+                self.remove_kind(kind);
+            }
+        }
+        self.retain_strings(|key, value| keep(&Attr::string(key, value)));
+        self
+    }
+
+    /// Replaces each type that an attribute holds with what `map` returns for it.
+    pub fn map_types(&mut self, mut map: impl FnMut(&Type) -> Type) -> &mut AttrBuilder {
+        for (_, object) in self.0.extra.iter_mut().flat_map(|extra| &mut extra.objects) {
+            if let Object::Type(ty) = object {
+                *ty = map(ty);
+            }
+        }
+        self
+    }
+
+    /// Removes everything but keeps the buffers, so that filling it again allocates nothing.
+    #[inline]
+    pub fn clear(&mut self) -> &mut AttrBuilder {
+        self.0.scalars = Scalars::EMPTY;
+        if let Some(extra) = &mut self.0.extra {
+            extra.objects.clear();
+            extra.strings.clear();
+        }
+        self
+    }
+}
+
+/// Set algebra on whole attributes, values included.
+///
+/// To merge two calls, which must weaken values rather than compare them, see
+/// [`rules`](crate::rules).
+impl Attrs {
+    /// Returns a mutable copy.
+    pub fn to_builder(&self) -> AttrBuilder {
+        AttrBuilder(Attrs::from_parts(self.scalars, self.extra()))
+    }
+
+    /// Returns the attributes of both. Where both have a kind or key, `other`'s value wins.
+    pub fn union(&self, other: &Attrs) -> AttrBuilder {
+        let mut result = self.to_builder();
+        result.add_all(other);
+        result
+    }
+
+    /// Returns the attributes that `other` also has, with the same value.
+    pub fn intersection(&self, other: &Attrs) -> AttrBuilder {
+        self.iter().filter(|attr| other.contains(attr)).collect()
+    }
+
+    /// Returns the attributes that `other` lacks, or has with another value.
+    pub fn difference(&self, other: &Attrs) -> AttrBuilder {
+        self.iter().filter(|attr| !other.contains(attr)).collect()
+    }
+}
+
+impl Deref for AttrBuilder {
+    type Target = Attrs;
+
+    #[inline]
+    fn deref(&self) -> &Attrs {
+        &self.0
+    }
+}
+
+impl Default for AttrBuilder {
+    fn default() -> AttrBuilder {
+        AttrBuilder::new()
+    }
+}
+
+impl Clone for AttrBuilder {
+    fn clone(&self) -> AttrBuilder {
+        self.to_builder()
+    }
+}
+
+impl Extend<Attr> for AttrBuilder {
+    fn extend<I: IntoIterator<Item = Attr>>(&mut self, attrs: I) {
+        let mut pairs = Vec::new();
+        for attr in attrs {
+            match attr.0 {
+                Repr::String(pair) => pairs.push(pair),
+                _ => _ = self.add(attr),
+            }
+        }
+        if !pairs.is_empty() {
+            let pairs = pairs.iter().map(|pair| (pair.key(), pair.value()));
+            self.extra_mut().strings.insert_all(pairs);
+        }
+    }
+}
+
+impl FromIterator<Attr> for AttrBuilder {
+    fn from_iter<I: IntoIterator<Item = Attr>>(attrs: I) -> AttrBuilder {
+        let mut builder = AttrBuilder::new();
+        builder.extend(attrs);
+        builder
+    }
+}
+
+impl<const N: usize> From<[Attr; N]> for AttrBuilder {
+    fn from(attrs: [Attr; N]) -> AttrBuilder {
+        attrs.into_iter().collect()
+    }
+}
+
+impl fmt::Display for AttrBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+impl fmt::Debug for AttrBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, f)
+    }
+}

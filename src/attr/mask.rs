@@ -1,0 +1,180 @@
+//! Ways to name attributes without their values.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::{Attrs, Kind, Word};
+
+/// Kinds and string keys, usually to remove from a set.
+///
+/// ```
+/// use irattr::{Attr, AttrBuilder, AttrMask, Kind};
+///
+/// let mut mask = AttrMask::from([Kind::NON_NULL, Kind::DEREFERENCEABLE]);
+/// mask.add_string("k");
+///
+/// let mut attrs = AttrBuilder::from([Attr::NO_UNDEF, Attr::dereferenceable(8)?]);
+/// attrs.add_string("k", "v").remove(&mask);
+/// assert_eq!(attrs.to_string(), "noundef");
+/// # Ok::<(), irattr::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct AttrMask {
+    kinds: Word,
+    keys: BTreeSet<Box<[u8]>>,
+}
+
+impl AttrMask {
+    /// Returns a mask that names nothing.
+    pub const fn new() -> AttrMask {
+        AttrMask { kinds: Word::empty(), keys: BTreeSet::new() }
+    }
+
+    pub(super) fn word(&self) -> Word {
+        self.kinds
+    }
+
+    /// Adds `kind`.
+    pub fn add(&mut self, kind: Kind) -> &mut AttrMask {
+        self.kinds |= Word::of(kind);
+        self
+    }
+
+    /// Adds the string key `key`.
+    pub fn add_string(&mut self, key: impl AsRef<[u8]>) -> &mut AttrMask {
+        self.keys.insert(key.as_ref().into());
+        self
+    }
+
+    /// Adds all that `other` names.
+    pub fn add_all(&mut self, other: &AttrMask) -> &mut AttrMask {
+        self.kinds |= other.kinds;
+        self.keys.extend(other.keys.iter().cloned());
+        self
+    }
+
+    /// Returns whether the mask names `kind`.
+    pub fn has(&self, kind: Kind) -> bool {
+        self.kinds.has(kind)
+    }
+
+    /// Returns whether the mask names the string key `key`.
+    pub fn has_string(&self, key: impl AsRef<[u8]>) -> bool {
+        self.keys.contains(key.as_ref())
+    }
+
+    /// Returns whether the mask names nothing.
+    pub fn is_empty(&self) -> bool {
+        self.kinds.is_empty() && self.keys.is_empty()
+    }
+
+    /// Returns the kinds named, in print order.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
+        self.kinds.kinds()
+    }
+
+    /// Returns the string keys named, sorted.
+    pub fn keys(&self) -> impl Iterator<Item = &[u8]> + Clone {
+        self.keys.iter().map(|key| &**key)
+    }
+}
+
+impl FromIterator<Kind> for AttrMask {
+    fn from_iter<I: IntoIterator<Item = Kind>>(kinds: I) -> AttrMask {
+        AttrMask { kinds: kinds.into_iter().map(Word::of).collect(), keys: BTreeSet::new() }
+    }
+}
+
+impl<const N: usize> From<[Kind; N]> for AttrMask {
+    fn from(kinds: [Kind; N]) -> AttrMask {
+        kinds.into_iter().collect()
+    }
+}
+
+/// Names every kind and key of the attributes.
+impl From<&Attrs> for AttrMask {
+    fn from(attrs: &Attrs) -> AttrMask {
+        let keys = attrs.strings().map(|(key, _)| key.into()).collect();
+        AttrMask { kinds: attrs.scalars.word & Word::KINDS, keys }
+    }
+}
+
+impl fmt::Debug for AttrMask {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let keys = self.keys().map(String::from_utf8_lossy);
+        f.debug_set().entries(self.kinds()).entries(keys).finish()
+    }
+}
+
+/// What `remove` takes: a [`Kind`], an [`&AttrMask`](AttrMask), or a string key as text or bytes.
+///
+/// Text always means a key: `"nounwind"` names the string attribute, not the kind.
+/// This trait is sealed.
+pub trait Selector: sealed::Sealed {}
+
+impl<T: sealed::Sealed> Selector for T {}
+
+pub(crate) use sealed::Selection;
+
+mod sealed {
+    use super::{AttrMask, Kind};
+
+    #[derive(Clone, Copy, Debug)]
+    pub enum Selection<'a> {
+        Kind(Kind),
+        Key(&'a [u8]),
+        Mask(&'a AttrMask),
+    }
+
+    pub trait Sealed {
+        fn selection(&self) -> Selection<'_>;
+    }
+
+    impl Sealed for Kind {
+        #[inline]
+        fn selection(&self) -> Selection<'_> {
+            Selection::Kind(*self)
+        }
+    }
+
+    impl Sealed for &AttrMask {
+        fn selection(&self) -> Selection<'_> {
+            Selection::Mask(self)
+        }
+    }
+
+    impl Sealed for &str {
+        fn selection(&self) -> Selection<'_> {
+            Selection::Key(self.as_bytes())
+        }
+    }
+
+    impl Sealed for &String {
+        fn selection(&self) -> Selection<'_> {
+            Selection::Key(self.as_bytes())
+        }
+    }
+
+    impl Sealed for &[u8] {
+        fn selection(&self) -> Selection<'_> {
+            Selection::Key(self)
+        }
+    }
+
+    impl<const N: usize> Sealed for &[u8; N] {
+        fn selection(&self) -> Selection<'_> {
+            Selection::Key(*self)
+        }
+    }
+}
+
+impl Selection<'_> {
+    /// Whether removing this would change `attrs`.
+    pub(crate) fn is_in(self, attrs: &Attrs) -> bool {
+        match self {
+            Selection::Kind(kind) => attrs.has(kind),
+            Selection::Key(key) => attrs.has_string(key),
+            Selection::Mask(mask) => attrs.has_any(mask),
+        }
+    }
+}

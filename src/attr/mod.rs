@@ -1,0 +1,36 @@
+//! The vocabulary: kinds, payloads, single attributes, and sets that need no context.
+
+mod attribute;
+mod attrs;
+mod builder;
+mod extra;
+mod kind;
+mod mask;
+mod payload;
+mod place;
+mod release;
+pub(crate) mod retired;
+pub(crate) mod row;
+mod scalars;
+pub(crate) mod spelling;
+mod strings;
+mod table;
+mod word;
+
+pub use attribute::Attr;
+pub use attrs::Attrs;
+pub use builder::AttrBuilder;
+pub use kind::Kind;
+pub use mask::{AttrMask, Selector};
+pub use payload::{
+    Access, Align, AllocKind, AllocSize, ByteRanges, CaptureParts, Captures, FpClass, IntRange,
+    MemoryEffects, MemoryLocation, Type, UnwindTable, VScaleRange,
+};
+pub use place::Place;
+pub use release::Release;
+
+pub(crate) use extra::Extra;
+pub(crate) use mask::Selection;
+pub(crate) use payload::WideInt;
+pub(crate) use scalars::Scalars;
+pub(crate) use word::{Summary, Word};

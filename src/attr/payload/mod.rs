@@ -1,0 +1,99 @@
+//! The values that attributes hold. `Display` gives what stands between the parentheses.
+//!
+//! `to_int` and `from_int` use the integer that LLVM 22 holds in memory.
+
+mod align;
+mod alloc;
+mod byte_ranges;
+mod captures;
+mod fp_class;
+mod int_range;
+mod memory;
+mod ty;
+mod unwind_table;
+mod vscale_range;
+mod wide_int;
+
+pub use align::Align;
+pub use alloc::{AllocKind, AllocSize};
+pub use byte_ranges::ByteRanges;
+pub use captures::{CaptureParts, Captures};
+pub use fp_class::FpClass;
+pub use int_range::IntRange;
+pub use memory::{Access, MemoryEffects, MemoryLocation};
+pub use ty::Type;
+pub use unwind_table::UnwindTable;
+pub use vscale_range::VScaleRange;
+pub(crate) use wide_int::WideInt;
+
+/// Gives a newtype over bits its set operations.
+macro_rules! bit_set {
+    ($name:ident) => {
+        impl $name {
+            /// Returns what is in either. `|` does the same.
+            #[must_use]
+            pub const fn union(self, other: $name) -> $name {
+                $name(self.0 | other.0)
+            }
+
+            /// Returns what is in both. `&` does the same.
+            #[must_use]
+            pub const fn intersection(self, other: $name) -> $name {
+                $name(self.0 & other.0)
+            }
+
+            /// Returns whether all that is in `other` is also in this.
+            pub const fn contains(self, other: $name) -> bool {
+                self.0 & other.0 == other.0
+            }
+        }
+
+        impl std::ops::BitOr for $name {
+            type Output = $name;
+
+            fn bitor(self, other: $name) -> $name {
+                self.union(other)
+            }
+        }
+
+        impl std::ops::BitAnd for $name {
+            type Output = $name;
+
+            fn bitand(self, other: $name) -> $name {
+                self.intersection(other)
+            }
+        }
+
+        super::debug_as_spelling!($name);
+    };
+}
+use bit_set;
+
+/// Shows `Name(spelling)`, which keeps private bits out of `Debug`.
+macro_rules! debug_as_spelling {
+    ($name:ident) => {
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, "{}({self})", stringify!($name))
+            }
+        }
+    };
+}
+use debug_as_spelling;
+
+/// Writes the fewest `names` that make up `bits`. Wider names must come before their parts.
+fn write_names(
+    f: &mut std::fmt::Formatter<'_>,
+    mut bits: u64,
+    names: impl IntoIterator<Item = (&'static str, u64)>,
+    separator: &str,
+) -> std::fmt::Result {
+    for (name, named) in names {
+        if named != 0 && bits & named == named {
+            bits &= !named;
+            f.write_str(name)?;
+            f.write_str(if bits == 0 { "" } else { separator })?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,162 @@
+//! The flag word: which kinds a set has, with both alignments packed in.
+//!
+//! | Bits       | Content                              |
+//! |------------|--------------------------------------|
+//! | 0 to 5     | `align` as log2 + 1, 0 for none      |
+//! | 6 upward   | one bit per kind                     |
+//! | 122 to 127 | `alignstack` as log2 + 1, 0 for none |
+//!
+//! The kinds that parameters are most often asked about get the lowest bits, so that the low 32
+//! bits, the [`Summary`], answer those questions from inside a list.
+
+use bitflags::bitflags;
+
+use super::row::Places;
+use super::{Align, Kind};
+
+const FIELD_BITS: u32 = 6;
+const FIELD_MASK: u128 = (1 << FIELD_BITS) - 1;
+const STACK_ALIGN_SHIFT: u32 = u128::BITS - FIELD_BITS;
+
+const _: () = assert!(
+    FIELD_BITS as usize + Kind::COUNT <= STACK_ALIGN_SHIFT as usize,
+    "the flag word is full: move `alignstack` to the packed integers, or widen it"
+);
+
+bitflags! {
+    #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+    pub(crate) struct Word: u128 {
+        const ALIGN = FIELD_MASK;
+        const KINDS = ((1 << Kind::COUNT) - 1) << FIELD_BITS;
+        const STACK_ALIGN = FIELD_MASK << STACK_ALIGN_SHIFT;
+    }
+}
+
+/// Kinds of a lower rank get lower bits.
+const fn rank(kind: Kind) -> u8 {
+    let row = kind.row();
+    if !row.places.contains(Places::PARAM) || row.payload.is_object() {
+        2
+    } else if row.payload.is_int() {
+        1
+    } else {
+        0
+    }
+}
+
+const BIT_OF_KIND: [u8; Kind::COUNT] = {
+    let mut bits = [0; Kind::COUNT];
+    let mut next = FIELD_BITS as u8;
+    let mut step = 0;
+    while step < 3 * Kind::COUNT {
+        let row = step % Kind::COUNT;
+        if rank(Kind::from_row(row)) as usize == step / Kind::COUNT {
+            bits[row] = next;
+            next += 1;
+        }
+        step += 1;
+    }
+    bits
+};
+
+const ROW_OF_BIT: [u8; u128::BITS as usize] = {
+    let mut rows = [0; u128::BITS as usize];
+    let mut row = 0;
+    while row < Kind::COUNT {
+        rows[BIT_OF_KIND[row] as usize] = row as u8;
+        row += 1;
+    }
+    rows
+};
+
+#[inline]
+fn set_bits(mut bits: u128) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+impl Word {
+    #[inline]
+    pub(crate) const fn of(kind: Kind) -> Word {
+        Word::from_bits_retain(1 << BIT_OF_KIND[kind.index()])
+    }
+
+    #[inline]
+    pub(crate) const fn has(self, kind: Kind) -> bool {
+        self.intersects(Word::of(kind))
+    }
+
+    /// The kinds present, in print order.
+    #[inline]
+    pub(crate) fn kinds(self) -> impl Iterator<Item = Kind> + Clone {
+        let present = set_bits((self & Word::KINDS).bits());
+        set_bits(present.fold(0, |rows, bit| rows | 1 << ROW_OF_BIT[bit])).map(Kind::from_row)
+    }
+
+    #[inline]
+    pub(crate) fn count(self) -> usize {
+        (self & Word::KINDS).bits().count_ones() as usize
+    }
+
+    #[inline]
+    pub(crate) fn align(self) -> Option<Align> {
+        self.summary().align()
+    }
+
+    #[inline]
+    pub(crate) fn stack_align(self) -> Option<Align> {
+        Align::from_field((self.bits() >> STACK_ALIGN_SHIFT) as u8)
+    }
+
+    /// Replaces the alignment in `field`, which is `ALIGN` or `STACK_ALIGN`. Zero bytes is none.
+    #[inline]
+    pub(super) fn set_alignment(&mut self, field: Word, bytes: u64) {
+        let log2_plus_one = u128::from(u64::BITS - bytes.leading_zeros());
+        *self -= field;
+        *self |= Word::from_bits_retain(log2_plus_one << field.bits().trailing_zeros());
+    }
+
+    #[inline]
+    pub(crate) fn summary(self) -> Summary {
+        Summary(self.bits() as u32)
+    }
+
+    /// The word in a form that needs only 8-byte alignment.
+    #[inline]
+    pub(crate) fn halves(self) -> [u64; 2] {
+        [self.bits() as u64, (self.bits() >> 64) as u64]
+    }
+
+    #[inline]
+    pub(crate) fn from_halves([low, high]: [u64; 2]) -> Word {
+        Word::from_bits_retain(u128::from(high) << 64 | u128::from(low))
+    }
+}
+
+/// The low 32 bits of a [`Word`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Summary(u32);
+
+impl Summary {
+    pub(crate) const EMPTY: Summary = Summary(0);
+
+    /// Whether the set has `kind`, or `None` if only the whole word can tell.
+    #[inline]
+    pub(crate) fn has(self, kind: Kind) -> Option<bool> {
+        let shifted = self.0.checked_shr(BIT_OF_KIND[kind.index()].into())?;
+        Some(shifted & 1 != 0)
+    }
+
+    #[inline]
+    pub(crate) fn align(self) -> Option<Align> {
+        Align::from_field(self.0 as u8 & FIELD_MASK as u8)
+    }
+
+    #[inline]
+    pub(crate) fn bits(self) -> u32 {
+        self.0
+    }
+}

@@ -1,0 +1,89 @@
+//! The one error type of the crate.
+
+use std::fmt;
+use std::ops::Range;
+
+/// Why an operation failed: what was found, where, and what would have been accepted.
+///
+/// ```
+/// let error = irattr::Align::from_bytes(24).unwrap_err();
+/// assert_eq!(error.to_string(), "alignment 24 is not a power of two");
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    message: String,
+    position: Option<Position>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Position {
+    span: Range<usize>,
+    line: usize,
+    column: usize,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(message: impl Into<String>) -> Error {
+        Error(Box::new(Details { message: message.into(), position: None }))
+    }
+
+    /// Points the error at `span` of the text `source`. Takes time linear in `span.start`.
+    #[cold]
+    pub(crate) fn at(mut self, source: &[u8], span: Range<usize>) -> Error {
+        let span = span.start.min(source.len())..span.end.min(source.len());
+        let before = &source[..span.start];
+        let line_start = before.iter().rposition(|&b| b == b'\n').map_or(0, |at| at + 1);
+        let line = before.iter().filter(|&&b| b == b'\n').count() + 1;
+        let column = String::from_utf8_lossy(&before[line_start..]).chars().count() + 1;
+        self.0.position = Some(Position { span, line, column });
+        self
+    }
+
+    /// Names the part of the input that was being read, such as `group record 3`.
+    #[cold]
+    pub(crate) fn within(mut self, part: impl fmt::Display) -> Error {
+        self.0.message = format!("{part}: {}", self.0.message);
+        self
+    }
+
+    /// Returns the description without the line and column. Its wording may change.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Returns the bytes at fault, if the input was text.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.position.as_ref().map(|at| at.span.clone())
+    }
+
+    /// Returns the line on which [`span`](Self::span) starts, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.position.as_ref().map(|at| at.line)
+    }
+
+    /// Returns the column at which [`span`](Self::span) starts, in characters counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.position.as_ref().map(|at| at.column)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(at) = &self.0.position {
+            write!(f, "{}:{}: ", at.line, at.column)?;
+        }
+        f.write_str(&self.0.message)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Error({self})")
+    }
+}
+
+impl std::error::Error for Error {}
