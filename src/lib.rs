@@ -4,6 +4,7 @@
 
 mod attr;
 mod error;
+mod store;
 
 pub use attr::{
     Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, AttrMask, Attrs, ByteRanges,
@@ -11,3 +12,6 @@ pub use attr::{
     Selector, Type, UnwindTable, VScaleRange,
 };
 pub use error::Error;
+#[cfg(irattr_lock_timing)]
+pub use store::global_lock_time;
+pub use store::{AttrList, AttrSet, Context, Editor, Import, Stats};

@@ -284,6 +284,12 @@ impl Attr {
         if let Repr::Scalar(_, int) = self.0 { Some(int) } else { None }
     }
 
+    /// The kind and [`int`](Self::int), or the attribute back if it has none.
+    #[inline]
+    pub(crate) fn into_scalar(self) -> Result<(Kind, u64), Attr> {
+        if let Repr::Scalar(kind, int) = self.0 { Ok((kind, int)) } else { Err(self) }
+    }
+
     fn int_of(&self, payload: Payload) -> Option<u64> {
         self.int().filter(|_| self.kind().is_some_and(|kind| kind.row().payload == payload))
     }

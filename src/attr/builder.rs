@@ -83,11 +83,10 @@ impl AttrBuilder {
     /// Removes a [`Kind`], a string key, or all that an [`AttrMask`](crate::AttrMask) names.
     #[inline]
     pub fn remove(&mut self, what: impl Selector) -> &mut AttrBuilder {
-        self.remove_selection(what.selection());
-        self
+        self.remove_selection(what.selection())
     }
 
-    pub(crate) fn remove_selection(&mut self, what: Selection<'_>) {
+    pub(crate) fn remove_selection(&mut self, what: Selection<'_>) -> &mut AttrBuilder {
         match what {
             Selection::Kind(kind) => self.remove_kind(kind),
             Selection::Key(key) => {
@@ -100,6 +99,7 @@ impl AttrBuilder {
                 self.retain_strings(|key, _| !mask.has_string(key));
             }
         }
+        self
     }
 
     fn remove_kind(&mut self, kind: Kind) {

@@ -23,9 +23,13 @@ const _: () = assert!(
     "the flag word is full: move `alignstack` to the packed integers, or widen it"
 );
 
+// The 16-byte alignment of `u128` would pad every set and list.
+#[repr(Rust, packed(8))]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Word(u128);
+
 bitflags! {
-    #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Word: u128 {
+    impl Word: u128 {
         const ALIGN = FIELD_MASK;
         const KINDS = ((1 << Kind::COUNT) - 1) << FIELD_BITS;
         const STACK_ALIGN = FIELD_MASK << STACK_ALIGN_SHIFT;
@@ -123,17 +127,6 @@ impl Word {
     pub(crate) fn summary(self) -> Summary {
         Summary(self.bits() as u32)
     }
-
-    /// The word in a form that needs only 8-byte alignment.
-    #[inline]
-    pub(crate) fn halves(self) -> [u64; 2] {
-        [self.bits() as u64, (self.bits() >> 64) as u64]
-    }
-
-    #[inline]
-    pub(crate) fn from_halves([low, high]: [u64; 2]) -> Word {
-        Word::from_bits_retain(u128::from(high) << 64 | u128::from(low))
-    }
 }
 
 /// The low 32 bits of a [`Word`].
@@ -141,8 +134,6 @@ impl Word {
 pub(crate) struct Summary(u32);
 
 impl Summary {
-    pub(crate) const EMPTY: Summary = Summary(0);
-
     /// Whether the set has `kind`, or `None` if only the whole word can tell.
     #[inline]
     pub(crate) fn has(self, kind: Kind) -> Option<bool> {
@@ -153,6 +144,11 @@ impl Summary {
     #[inline]
     pub(crate) fn align(self) -> Option<Align> {
         Align::from_field(self.0 as u8 & FIELD_MASK as u8)
+    }
+
+    #[inline]
+    pub(crate) fn from_bits(bits: u32) -> Summary {
+        Summary(bits)
     }
 
     #[inline]

@@ -1,0 +1,78 @@
+//! Hashes of contents, under one random seed per process.
+//!
+//! Both hashes are sums, so that an edit replaces one term instead of starting again: a set's is
+//! its scalars' plus its extra's, and a list's has a term per place. Nothing hashes to 0 but by
+//! chance, or by being empty.
+
+use std::hash::{BuildHasher, RandomState};
+
+use hashbrown::DefaultHashBuilder;
+use once_cell::sync::Lazy;
+
+use crate::attr::{Attrs, Extra, Scalars};
+
+/// The flag word and the integers, padded to whole pairs.
+const SCALAR_WORDS: usize = (2 + Scalars::INT_WORDS).next_multiple_of(2);
+
+struct Seed {
+    secrets: [u64; SCALAR_WORDS],
+    /// What the empty scalars would hash to if it were not subtracted.
+    empty: u64,
+    bytes: DefaultHashBuilder,
+}
+
+static SEED: Lazy<Seed> = Lazy::new(|| {
+    let random = RandomState::new();
+    let secrets = std::array::from_fn(|n| random.hash_one(n));
+    Seed { secrets, empty: mix(&Scalars::EMPTY, &secrets), bytes: DefaultHashBuilder::default() }
+});
+
+/// Both halves of the 128-bit product, so that every input bit reaches every output bit.
+#[inline]
+fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline]
+fn mix(scalars: &Scalars, secrets: &[u64; SCALAR_WORDS]) -> u64 {
+    let bits = scalars.word.bits();
+    let word = |n: usize| match n {
+        0 => bits as u64,
+        1 => (bits >> 64) as u64,
+        _ => scalars.ints.get(n - 2).copied().unwrap_or(0),
+    };
+    // The products do not wait for each other.
+    let pairs = (0..SCALAR_WORDS / 2).map(|pair| (2 * pair, 2 * pair + 1));
+    let products = pairs.map(|(a, b)| fold(word(a) ^ secrets[a], word(b) ^ secrets[b]));
+    spread(products.fold(0, u64::wrapping_add))
+}
+
+/// Makes numbers that are close together look unrelated.
+#[inline]
+pub(super) fn spread(number: u64) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+    fold(number, GOLDEN_RATIO)
+}
+
+#[inline]
+pub(super) fn of_scalars(scalars: &Scalars) -> u64 {
+    let seed = &*SEED;
+    mix(scalars, &seed.secrets).wrapping_sub(seed.empty)
+}
+
+fn of_extra(extra: &Extra) -> u64 {
+    SEED.bytes.hash_one(extra)
+}
+
+#[inline]
+pub(super) fn of_attrs(attrs: &Attrs) -> u64 {
+    of_scalars(attrs.scalars()).wrapping_add(attrs.extra().map_or(0, of_extra))
+}
+
+/// What a set adds to the hash of a list when it stands at `position`; 0 for the empty set.
+#[inline]
+pub(super) fn term(position: u64, set_hash: u64) -> u64 {
+    const ODD: u64 = 0xD6E8_FEB8_6659_FD93;
+    fold(set_hash, (2 * position + 1).wrapping_mul(ODD))
+}

@@ -1,0 +1,98 @@
+//! The store's lock, and the points at which test builds differ from real ones.
+//!
+//! | `--cfg`              | Effect                                                          |
+//! |----------------------|-----------------------------------------------------------------|
+//! | `irattr_shuttle`     | `shuttle` schedules the threads, and caches start early         |
+//! | `irattr_short_hash`  | tables see 2 bits of each hash, so nearly every lookup collides |
+//! | `irattr_lock_timing` | the time for which the global lock is held is added up          |
+
+#[cfg(irattr_shuttle)]
+pub(super) use modelled::{Mutex, MutexGuard, pretend_busy, yield_point};
+#[cfg(not(irattr_shuttle))]
+pub(super) use real::{Mutex, MutexGuard, pretend_busy, yield_point};
+
+#[cfg(not(irattr_shuttle))]
+mod real {
+    pub(crate) use parking_lot::{Mutex, MutexGuard};
+
+    /// Marks a step at which another thread's progress changes the outcome.
+    #[inline(always)]
+    pub(crate) fn yield_point() {}
+
+    /// Whether to start a cache that only a busy context would have.
+    #[inline(always)]
+    pub(crate) fn pretend_busy() -> bool {
+        false
+    }
+}
+
+#[cfg(irattr_shuttle)]
+mod modelled {
+    use shuttle::rand::Rng;
+    pub(crate) use shuttle::sync::MutexGuard;
+
+    #[derive(Default)]
+    pub(crate) struct Mutex<T>(shuttle::sync::Mutex<T>);
+
+    impl<T> Mutex<T> {
+        pub(crate) fn lock(&self) -> MutexGuard<'_, T> {
+            self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+        }
+
+        pub(crate) fn try_lock(&self) -> Option<MutexGuard<'_, T>> {
+            self.0.try_lock().ok()
+        }
+    }
+
+    /// `shuttle` does not model `Arc`, `Weak` or our atomics, so it must be told where to switch.
+    pub(crate) fn yield_point() {
+        shuttle::thread::sleep(std::time::Duration::ZERO);
+    }
+
+    pub(crate) fn pretend_busy() -> bool {
+        shuttle::rand::thread_rng().gen_ratio(1, 4)
+    }
+}
+
+/// What tables and comparisons see of `hash`.
+#[inline(always)]
+pub(super) fn visible(hash: u64) -> u64 {
+    if cfg!(irattr_short_hash) { hash & 0b11 } else { hash }
+}
+
+/// Runs from when the global lock is taken until it is dropped, just before the lock is.
+pub(super) struct HoldTimer(#[cfg(irattr_lock_timing)] std::time::Instant);
+
+impl HoldTimer {
+    #[inline(always)]
+    pub(super) fn start() -> HoldTimer {
+        HoldTimer(
+            #[cfg(irattr_lock_timing)]
+            std::time::Instant::now(),
+        )
+    }
+}
+
+#[cfg(irattr_lock_timing)]
+pub use timing::global_lock_time;
+
+#[cfg(irattr_lock_timing)]
+mod timing {
+    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+    use std::time::Duration;
+
+    static NANOS: AtomicU64 = AtomicU64::new(0);
+    static HOLDS: AtomicU64 = AtomicU64::new(0);
+
+    impl Drop for super::HoldTimer {
+        fn drop(&mut self) {
+            NANOS.fetch_add(self.0.elapsed().as_nanos() as u64, Relaxed);
+            HOLDS.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// Returns how long, and how many times, the global lock has been held. For benchmarks only.
+    pub fn global_lock_time() -> (Duration, u64) {
+        (Duration::from_nanos(NANOS.load(Relaxed)), HOLDS.load(Relaxed))
+    }
+}
