@@ -1,0 +1,180 @@
+//! The store's races. Under `--cfg irattr_shuttle`, `shuttle` chooses the schedules; otherwise real
+//! threads run each race many times. `--cfg irattr_short_hash` makes nearly all hashes collide.
+
+use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place};
+#[cfg(irattr_shuttle)]
+use shuttle::{sync::Barrier, thread};
+use std::sync::Arc;
+#[cfg(not(irattr_shuttle))]
+use std::{sync::Barrier, thread};
+
+/// Runs `race` under about `runs` schedules, the same ones every time.
+#[cfg(irattr_shuttle)]
+fn explore(runs: usize, race: fn()) {
+    use shuttle::scheduler::{PctScheduler, RandomScheduler};
+    let mut config = shuttle::Config::new();
+    config.stack_size = 1 << 18;
+    config.failure_persistence = shuttle::FailurePersistence::Print;
+    shuttle::Runner::new(RandomScheduler::new_from_seed(1, runs / 2), config.clone()).run(race);
+    shuttle::Runner::new(PctScheduler::new_from_seed(2, 3, runs / 2), config).run(race);
+}
+
+#[cfg(not(irattr_shuttle))]
+fn explore(runs: usize, race: fn()) {
+    (0..runs / 10).for_each(|_| race());
+}
+
+fn together<A: Send + 'static, B>(
+    first: impl FnOnce() -> A + Send + 'static,
+    second: impl FnOnce() -> B,
+) -> (A, B) {
+    let start = Arc::new(Barrier::new(2));
+    let their_start = Arc::clone(&start);
+    let other = thread::spawn(move || {
+        their_start.wait();
+        first()
+    });
+    start.wait();
+    let second = second();
+    (other.join().unwrap(), second)
+}
+
+/// A different list for each `n`.
+fn list(ctx: &Context, n: u32) -> AttrList {
+    let mut list = AttrList::new();
+    list.add(ctx, Place::Param(n), Attr::NO_UNDEF);
+    list
+}
+
+#[track_caller]
+fn assert_is_the_only(ctx: &Context, held: &AttrList, n: u32) {
+    assert!(held.has(Place::Param(n), Kind::NO_UNDEF) && held.len() == 1, "{held:?}");
+    assert!(AttrList::ptr_eq(held, &list(ctx, n)), "two allocations for {held:?}");
+}
+
+#[test]
+fn a_last_drop_does_not_evict_an_equal_list() {
+    explore(4000, || {
+        let ctx = Context::new();
+        let dying = list(&ctx, 0);
+        // A second request, so that a cache may hold it too.
+        drop(list(&ctx, 0));
+        let ((), kept) = together(move || drop(dying), || list(&ctx, 0));
+        assert_is_the_only(&ctx, &kept, 0);
+        assert_eq!(ctx.stats().lists(), 1);
+    });
+}
+
+#[test]
+fn racing_last_drops_leave_the_table_empty() {
+    explore(2000, || {
+        let ctx = Context::new();
+        let (first, second) = (list(&ctx, 0), list(&ctx, 0));
+        together(move || drop(first), || drop(second));
+        assert_eq!(ctx.stats().lists(), 0);
+        assert_is_the_only(&ctx, &list(&ctx, 0), 0);
+    });
+}
+
+#[test]
+fn lists_that_die_and_return_on_two_threads_stay_unique() {
+    fn flicker(ctx: &Context) -> AttrList {
+        drop(list(ctx, 0));
+        drop(list(ctx, 0));
+        list(ctx, 0)
+    }
+    explore(4000, || {
+        let ctx = Context::new();
+        let theirs = ctx.clone();
+        let (first, second) = together(move || flicker(&theirs), || flicker(&ctx));
+        assert!(AttrList::ptr_eq(&first, &second));
+        assert_is_the_only(&ctx, &first, 0);
+        assert_eq!(ctx.stats().lists(), 1);
+    });
+}
+
+#[test]
+fn two_first_inserts_give_one_list_and_one_set() {
+    explore(2000, || {
+        let ctx = Context::new();
+        let theirs = ctx.clone();
+        let (first, second) = together(move || list(&theirs, 0), || list(&ctx, 0));
+        assert!(AttrList::ptr_eq(&first, &second));
+        assert_eq!((ctx.stats().lists(), ctx.stats().sets()), (1, 1));
+    });
+}
+
+/// With short hashes a lookup upgrades the dying lists, and may be left with their last handles.
+#[test]
+fn a_lookup_survives_the_last_drop_of_lists_that_it_passes() {
+    explore(2000, || {
+        let ctx = Context::new();
+        let dying: Vec<_> = (1..=8).map(|n| list(&ctx, n)).collect();
+        let ((), kept) = together(move || drop(dying), || list(&ctx, 0));
+        assert_is_the_only(&ctx, &kept, 0);
+        assert_eq!(ctx.stats().lists(), 1);
+    });
+}
+
+#[test]
+fn a_context_may_be_dropped_during_an_edit() {
+    explore(2000, || {
+        let (old, new) = (Context::new(), Context::new());
+        let (mut in_place, mut imported) = (list(&old, 0), list(&old, 1));
+        together(
+            move || drop(old),
+            || {
+                let own = in_place.context().unwrap().clone();
+                in_place.add(&own, Place::Function, Attr::COLD);
+                imported.add(&new, Place::Function, Attr::HOT);
+            },
+        );
+        assert_eq!(format!("{in_place:?}"), "{Function: {cold}, Param(0): {noundef}}");
+        assert_eq!(format!("{imported:?}"), "{Function: {hot}, Param(1): {noundef}}");
+        assert_eq!(in_place.context().unwrap().stats().lists(), 1);
+    });
+}
+
+#[test]
+fn a_set_can_be_read_right_after_another_thread_interns_it() {
+    /// Enough sets to cross from the arena's first chunk into the next.
+    fn intern_and_read(ctx: &Context) -> Vec<usize> {
+        let read = |bytes| {
+            let set = ctx.intern(&AttrBuilder::from([Attr::dereferenceable(bytes).unwrap()]));
+            assert_eq!(set.as_str(), format!("dereferenceable({bytes})"));
+            let mut list = AttrList::from_sets(ctx, [(Place::Return, set)]);
+            list.add(ctx, Place::Return, Attr::NON_NULL);
+            assert_eq!(list.get(Place::Return).dereferenceable(), Some(bytes));
+            std::ptr::from_ref(set).addr()
+        };
+        (1..=10).map(read).collect()
+    }
+    explore(600, || {
+        let ctx = Context::new();
+        let theirs = ctx.clone();
+        let (first, second) = together(move || intern_and_read(&theirs), || intern_and_read(&ctx));
+        assert_eq!(first, second);
+        assert_eq!(ctx.stats().sets(), 20);
+    });
+}
+
+/// One thread's inserts grow the table while the other's lists die and return in it.
+#[test]
+fn lists_stay_unique_while_the_table_grows() {
+    explore(300, || {
+        let ctx = Context::new();
+        let theirs = ctx.clone();
+        let dying: Vec<_> = (0..4).map(|n| list(&ctx, n)).collect();
+        let (grown, returned) = together(
+            move || (0..40).map(|n| list(&theirs, n)).collect::<Vec<_>>(),
+            || {
+                drop(dying);
+                (0..8).map(|n| list(&ctx, n)).collect::<Vec<_>>()
+            },
+        );
+        for lists in [&grown, &returned] {
+            (0..).zip(lists).for_each(|(n, held)| assert_is_the_only(&ctx, held, n));
+        }
+        assert_eq!(ctx.stats().lists(), 40);
+    });
+}

@@ -1,0 +1,7 @@
+//! The store: sets, lists and contexts.
+
+mod against_model;
+mod builders;
+mod handles;
+mod lists;
+mod model;
