@@ -56,7 +56,10 @@ fn assert_is_the_only(ctx: &Context, held: &AttrList, n: u32) {
 fn a_last_drop_does_not_evict_an_equal_list() {
     explore(4000, || {
         let ctx = Context::new();
+        // Entries that come and go first, so that the new one may land before the dying one.
+        let earlier: Vec<_> = (1..=12).map(|n| list(&ctx, n)).collect();
         let dying = list(&ctx, 0);
+        drop(earlier);
         // A second request, so that a cache may hold it too.
         drop(list(&ctx, 0));
         let ((), kept) = together(move || drop(dying), || list(&ctx, 0));
