@@ -31,15 +31,23 @@ impl Error {
         Error(Box::new(Details { message: message.into(), position: None }))
     }
 
-    /// Points the error at `span` of the text `source`. Takes time linear in `span.start`.
+    /// Points the error at some bytes. It has a line and column once it is [`located`](Self::located).
     #[cold]
-    pub(crate) fn at(mut self, source: &[u8], span: Range<usize>) -> Error {
-        let span = span.start.min(source.len())..span.end.min(source.len());
-        let before = &source[..span.start];
-        let line_start = before.iter().rposition(|&b| b == b'\n').map_or(0, |at| at + 1);
-        let line = before.iter().filter(|&&b| b == b'\n').count() + 1;
-        let column = String::from_utf8_lossy(&before[line_start..]).chars().count() + 1;
-        self.0.position = Some(Position { span, line, column });
+    pub(crate) fn at(mut self, span: Range<usize>) -> Error {
+        self.0.position = Some(Position { span, line: 0, column: 0 });
+        self
+    }
+
+    /// Counts the lines of `source` up to the span. Done last, as errors that are skipped must
+    /// not each cost a pass over the text.
+    #[cold]
+    pub(crate) fn located(mut self, source: &[u8]) -> Error {
+        if let Some(at) = &mut self.0.position {
+            let before = &source[..at.span.start.min(source.len())];
+            let line_start = before.iter().rposition(|&b| b == b'\n').map_or(0, |at| at + 1);
+            at.line = before.iter().filter(|&&b| b == b'\n').count() + 1;
+            at.column = String::from_utf8_lossy(&before[line_start..]).chars().count() + 1;
+        }
         self
     }
 

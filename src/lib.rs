@@ -1,15 +1,77 @@
-//! LLVM's attributes for Rust IR crates.
+//! LLVM's function, result and parameter attributes for Rust IR crates: all of LLVM 22's, with
+//! LLVM's answers, from any thread, in safe Rust and without linking LLVM.
+//!
+//! ```
+//! use irattr::{Align, Attr, AttrList, Context, Kind, Place};
+//!
+//! fn main() -> Result<(), irattr::Error> {
+//!     let ctx = Context::new();
+//!
+//!     let mut list = AttrList::new();
+//!     list.add(&ctx, Place::Function, Attr::NO_UNWIND);
+//!     list.add(&ctx, Place::Param(0), Attr::align(Align::from_bytes(16)?));
+//!     list.add(&ctx, Place::Param(0), Attr::NON_NULL);
+//!     assert!(list.has(Place::Function, Kind::NO_UNWIND));
+//!     assert_eq!(list.get(Place::Param(0)).as_str(), "nonnull align 16");
+//!
+//!     // Equal contents, one allocation.
+//!     let mut parsed = AttrList::new();
+//!     parsed.set(&ctx, Place::Param(0), ctx.parse(Place::Param(0), "align 16 nonnull")?);
+//!     parsed.add(&ctx, Place::Function, Attr::NO_UNWIND);
+//!     assert!(AttrList::ptr_eq(&list, &parsed));
+//!
+//!     // Many edits, one new list.
+//!     let edited = list
+//!         .edit(&ctx)
+//!         .remove(Place::Param(0), Kind::ALIGN)
+//!         .add(Place::Return, Attr::NO_UNDEF)
+//!         .finish();
+//!     assert_eq!(edited.get(Place::Param(0)).alignment(), None);
+//!
+//!     // A handle is a value: editing one never changes another.
+//!     parsed.remove(&ctx, Place::Function, Kind::NO_UNWIND);
+//!     assert_eq!(ctx.stats().lists(), 3);
+//!
+//!     let word = irattr::classic::Attributes::from_bits(0x4_0020)?;
+//!     assert_eq!(word.to_string(), "nounwind align 8");
+//!     Ok(())
+//! }
+//! ```
+//!
+//! # The main types
+//!
+//! | Type | What it is | When it is freed |
+//! |---|---|---|
+//! | [`Kind`], [`Attr`] | A name such as `align`; one attribute with its value | Plain values |
+//! | [`AttrBuilder`] | The attributes of one [`Place`], mutable | A plain value |
+//! | [`AttrSet`] | The same, interned and borrowed | With its context |
+//! | [`AttrList`] | A set for each place of a function or call; one pointer | With its last handle |
+//! | [`Context`] | Owns the sets | When it and its lists are gone |
+//!
+//! `==` and `Hash` always go by contents. Within a context, `==` on lists compares pointers.
+//!
+//! # Features
+//!
+//! - `serde`: [`Attr`], [`AttrBuilder`] and [`AttrList`] as serde data, made of spellings.
+//! - `cli`: the `irattr` command.
 
 #![forbid(unsafe_code)]
 
 mod attr;
+pub mod bitcode;
+pub mod c_api;
+pub mod classic;
 mod error;
+pub mod module;
+pub mod rules;
 mod store;
+pub mod text;
+mod types;
 
 pub use attr::{
     Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, AttrMask, Attrs, ByteRanges,
-    CaptureParts, Captures, FpClass, IntRange, Kind, MemoryEffects, MemoryLocation, Place, Release,
-    Selector, Type, UnwindTable, VScaleRange,
+    CaptureParts, Captures, FloatKind, FpClass, IntRange, Kind, MemoryEffects, MemoryLocation,
+    Place, Release, Selector, Type, UnwindTable, VScaleRange, ValueType,
 };
 pub use error::Error;
 #[cfg(irattr_lock_timing)]

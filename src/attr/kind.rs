@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::row::{Places, Row};
-use super::spelling::Excerpt;
+use super::escape::Excerpt;
+use super::row::{Places, Row, Traits};
 use super::table::ROWS;
 use super::{Place, Release, retired};
 use crate::Error;
@@ -46,6 +46,10 @@ impl Kind {
     /// Returns every kind, in print order.
     pub fn all() -> impl ExactSizeIterator<Item = Kind> + Clone {
         (0..Kind::COUNT).map(Kind::from_row)
+    }
+
+    pub(crate) fn with_trait(wanted: Traits) -> impl Iterator<Item = Kind> {
+        Kind::all().filter(move |kind| kind.row().traits.contains(wanted))
     }
 
     /// Returns the kind that LLVM spells `name`.

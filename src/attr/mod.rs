@@ -3,6 +3,7 @@
 mod attribute;
 mod attrs;
 mod builder;
+pub(crate) mod escape;
 mod extra;
 mod kind;
 mod mask;
@@ -15,6 +16,7 @@ mod scalars;
 pub(crate) mod spelling;
 mod strings;
 mod table;
+mod value_type;
 mod word;
 
 pub use attribute::Attr;
@@ -28,6 +30,7 @@ pub use payload::{
 };
 pub use place::Place;
 pub use release::Release;
+pub use value_type::{FloatKind, ValueType};
 
 pub(crate) use extra::Extra;
 pub(crate) use mask::Selection;

@@ -11,16 +11,34 @@ pub(crate) struct Retired {
     pub(crate) spelling: &'static str,
     /// The number that stood for it in bitcode.
     pub(crate) code: u8,
+    /// The live kind before which it was printed.
+    pub(crate) before: Kind,
     pub(crate) replacement: Attr,
 }
 
 pub(crate) static RETIRED: [Retired; 4] = [
-    Retired { spelling: "nocapture", code: 11, replacement: Attr::captures(Captures::NONE) },
-    Retired { spelling: "argmemonly", code: 45, replacement: Attr::memory(ARGUMENTS) },
-    Retired { spelling: "inaccessiblememonly", code: 49, replacement: Attr::memory(INACCESSIBLE) },
+    Retired {
+        spelling: "nocapture",
+        code: 11,
+        before: Kind::NO_CF_CHECK,
+        replacement: Attr::captures(Captures::NONE),
+    },
+    Retired {
+        spelling: "argmemonly",
+        code: 45,
+        before: Kind::BUILTIN,
+        replacement: Attr::memory(ARGUMENTS),
+    },
+    Retired {
+        spelling: "inaccessiblememonly",
+        code: 49,
+        before: Kind::INLINE_HINT,
+        replacement: Attr::memory(INACCESSIBLE),
+    },
     Retired {
         spelling: "inaccessiblemem_or_argmemonly",
         code: 50,
+        before: Kind::INLINE_HINT,
         replacement: Attr::memory(ARGUMENTS.union(INACCESSIBLE)),
     },
 ];

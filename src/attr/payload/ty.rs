@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::attr::spelling::write_name;
+use crate::attr::escape::{name_with_sigil, unescape};
 
 /// The type that `byval(T)` and its kin hold: an LLVM spelling, the host's own id, or nothing.
 ///
@@ -39,10 +39,7 @@ impl Type {
 
     /// Returns the named struct `%name`, quoted if it needs to be.
     pub fn named(name: impl AsRef<[u8]>) -> Type {
-        let mut spelling = String::from("%");
-        // Writing to a `String` cannot fail.
-        _ = write_name(&mut spelling, name.as_ref());
-        Type::from_canonical(&spelling)
+        Type::from_canonical(&name_with_sigil('%', name.as_ref()))
     }
 
     /// `spelling` must be exactly what LLVM 22 prints.
@@ -58,6 +55,55 @@ impl Type {
     /// Returns LLVM's spelling, if the type is one.
     pub fn spelling(&self) -> Option<&str> {
         if let Repr::Spelled(spelling) = &self.0 { Some(spelling) } else { None }
+    }
+
+    /// Returns the type with each named struct in it renamed, where `rename` gives a new name.
+    ///
+    /// Names come and go without their `%`, quotes or escapes. An unnamed struct comes as its
+    /// number.
+    ///
+    /// ```
+    /// let pair: irattr::Type = "{ %T, [2 x %U] }".parse()?;
+    /// let renamed = pair.rename_structs(|name| (name == b"T").then_some("T.0"));
+    /// assert_eq!(renamed.spelling(), Some("{ %T.0, [2 x %U] }"));
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
+    #[must_use]
+    pub fn rename_structs<N: AsRef<[u8]>>(
+        &self,
+        mut rename: impl FnMut(&[u8]) -> Option<N>,
+    ) -> Type {
+        self.replace_atoms(|atom| {
+            let name = unescape(atom.strip_prefix('%')?.trim_matches('"').as_bytes());
+            Some(name_with_sigil('%', rename(&name)?.as_ref()))
+        })
+    }
+
+    /// Offers `replace` each keyword, number, name, string and pointer type of the spelling.
+    pub(crate) fn replace_atoms(&self, mut replace: impl FnMut(&str) -> Option<String>) -> Type {
+        let Some(mut rest) = self.spelling() else { return self.clone() };
+        let mut result = String::with_capacity(rest.len());
+        while !rest.is_empty() {
+            let (atom, after) = rest.split_at(atom_length(rest));
+            result.push_str(replace(atom).as_deref().unwrap_or(atom));
+            rest = after;
+        }
+        Type::from_canonical(&result)
+    }
+}
+
+/// The length of the atom or punctuation that starts a canonical spelling, which is all ASCII.
+fn atom_length(text: &str) -> usize {
+    let through =
+        |from: usize, end: char| text[from..].find(end).map_or(text.len(), |at| from + at + 1);
+    if text.starts_with("ptr addrspace(") {
+        through(0, ')')
+    } else if text.starts_with("%\"") {
+        through(2, '"')
+    } else if text.starts_with('"') {
+        through(1, '"')
+    } else {
+        text.find([' ', ',', '(', ')', '[', ']', '{', '}', '<', '>']).unwrap_or(text.len()).max(1)
     }
 }
 

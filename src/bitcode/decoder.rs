@@ -1,0 +1,75 @@
+//! From records to lists.
+
+use hashbrown::HashMap;
+
+use super::group;
+use crate::{AttrList, AttrSet, Context, Error, Place, Release};
+
+/// Returns the release that a file's identification block names, given its text (`LLVM19.1.7`).
+///
+/// A writer that is not recognised, such as a vendor's or a newer one, counts as LLVM 22.
+pub fn writer_release(identification: impl AsRef<[u8]>) -> Release {
+    let major = identification.as_ref().strip_prefix(b"LLVM").and_then(|version| {
+        str::from_utf8(version.split(|&byte| byte == b'.').next()?).ok()?.parse().ok()
+    });
+    major.and_then(|major| Release::new(major).ok()).unwrap_or(Release::LLVM_22)
+}
+
+/// Reads a module's group records, and then its list records.
+///
+/// Retired kinds are upgraded, and all else is kept as written: a bare `byval` holds
+/// [`Type::NONE`](crate::Type::NONE), and a misplaced kind is left for
+/// [`verify`](crate::rules::verify).
+#[derive(Clone, Debug)]
+pub struct Decoder<'c> {
+    ctx: &'c Context,
+    writer: Release,
+    groups: HashMap<u64, (Place, &'c AttrSet)>,
+    skipped: Option<Vec<String>>,
+}
+
+impl<'c> Decoder<'c> {
+    /// Returns a decoder of what `writer` wrote. The release matters because 21 and 22 give one
+    /// `memory` value two meanings; [`writer_release`] finds it.
+    pub fn new(ctx: &'c Context, writer: Release) -> Decoder<'c> {
+        Decoder { ctx, writer, groups: HashMap::new(), skipped: None }
+    }
+
+    /// Sets whether a kind or value from an LLVM newer than 22 is left out and listed in
+    /// [`skipped`](Self::skipped), instead of being an error.
+    #[must_use]
+    pub fn skip_unknown(self, skip: bool) -> Decoder<'c> {
+        Decoder { skipped: skip.then(Vec::new), ..self }
+    }
+
+    /// Returns a description of each attribute skipped so far.
+    pub fn skipped(&self) -> impl Iterator<Item = &str> + Clone {
+        self.skipped.iter().flatten().map(String::as_str)
+    }
+
+    /// Reads the operands of a group record (block 10, code 3), and keeps the group.
+    ///
+    /// # Errors
+    /// Fails, giving the operand and the number at fault, for an unknown kind, tag or `memory`
+    /// layout, a value that its kind cannot have, or a record that is cut short.
+    pub fn group(&mut self, record: &[u64]) -> Result<(), Error> {
+        let group = group::decode(record, self.writer, self.skipped.as_mut())?;
+        self.groups.insert(group.id, (group.place, self.ctx.intern(&group.attrs)));
+        Ok(())
+    }
+
+    /// Returns the list that the operands of a list record (block 9, code 2) name.
+    ///
+    /// # Errors
+    /// Fails for a group that has not been read.
+    pub fn list(&self, record: &[u64]) -> Result<AttrList, Error> {
+        let sets = record
+            .iter()
+            .map(|id| self.groups.get(id).copied().ok_or_else(|| undefined_group(*id)));
+        Ok(AttrList::from_sets(self.ctx, sets.collect::<Result<Vec<_>, _>>()?))
+    }
+}
+
+pub(crate) fn undefined_group(id: u64) -> Error {
+    Error::new(format!("a list record names group {id}, which no group record defines"))
+}

@@ -1,0 +1,71 @@
+//! A bridge for hosts that do link LLVM: payloads in the form that its C API takes.
+//!
+//! | Attribute | To LLVM | From LLVM |
+//! |---|---|---|
+//! | Kind | [`Kind::name`] to `LLVMGetEnumAttributeKindForName` | Invert that once over [`Kind::all`] |
+//! | Flag or integer | [`to_value`] to `LLVMCreateEnumAttribute` | [`from_value`] of `LLVMGetEnumAttributeValue` |
+//! | Type | [`Attr::as_type`] to `LLVMCreateTypeAttribute` | [`Attr::with_type`] |
+//! | `range` | [`IntRange::to_words`](crate::IntRange::to_words) to `LLVMCreateConstantRangeAttribute` | The C API has no getter |
+//! | String | [`Attr::key`] and [`Attr::value`] to `LLVMCreateStringAttribute` | [`Attr::string`] |
+//! | Place | [`Place::to_llvm_index`](crate::Place::to_llvm_index) | [`Place::from_llvm_index`](crate::Place::from_llvm_index) |
+//!
+//! The C API cannot make `initializes`.
+//!
+//! ```
+//! use irattr::{Attr, Kind, Release, c_api};
+//!
+//! let attr: Attr = "memory(read)".parse()?;
+//! assert_eq!(c_api::to_value(&attr, Release::new(19)?)?, 0b01_01_01);
+//! assert_eq!(c_api::from_value(Kind::MEMORY, 0b01_01_01, Release::new(19)?)?, attr);
+//! # Ok::<(), irattr::Error>(())
+//! ```
+
+use crate::bitcode::integer::{pack_memory, unpack_memory};
+use crate::rules::older::widen_memory;
+use crate::{Attr, Error, Kind, Release};
+
+/// Before this release `uwtable` was a flag.
+const UNWIND_TABLE_KINDS: u32 = 15;
+
+fn check_release(kind: Kind, release: Release) -> Result<(), Error> {
+    let first = kind.first_release();
+    if release < first {
+        return Err(Error::new(format!("{release} lacks `{kind}`: it needs {first}")));
+    }
+    Ok(())
+}
+
+/// Returns the value that `LLVMCreateEnumAttribute` of `release` takes for `attr`: 0 for a flag.
+///
+/// A value that the release cannot state exactly is weakened as in
+/// [`Printer::print_for`](crate::text::Printer::print_for): `memory` before 22, and
+/// `uwtable(sync)` before 15.
+///
+/// # Errors
+/// Fails for a string, type or range attribute, and for a kind that `release` lacks.
+pub fn to_value(attr: &Attr, release: Release) -> Result<u64, Error> {
+    let Some((kind, value)) = attr.kind().zip(attr.int()) else {
+        return Err(Error::new(format!("`{attr}` is neither a flag nor an integer attribute")));
+    };
+    check_release(kind, release)?;
+    Ok(match attr.as_memory() {
+        Some(effects) => pack_memory(release, widen_memory(release, effects)),
+        None if kind == Kind::UW_TABLE && release.major() < UNWIND_TABLE_KINDS => 0,
+        None => value,
+    })
+}
+
+/// Returns the attribute for which `LLVMGetEnumAttributeValue` of `release` gives `value`.
+///
+/// # Errors
+/// Fails if `kind` holds no integer, cannot have this one, or is not in `release`.
+pub fn from_value(kind: Kind, value: u64, release: Release) -> Result<Attr, Error> {
+    check_release(kind, release)?;
+    match kind {
+        Kind::MEMORY => unpack_memory(release, value).map(Attr::memory),
+        Kind::UW_TABLE if release.major() < UNWIND_TABLE_KINDS && value == 0 => {
+            Attr::try_from(kind)
+        }
+        _ => Attr::from_int(kind, value),
+    }
+}

@@ -1,0 +1,33 @@
+//! Finds the attribute lists in a whole module: text from LLVM 3 to 22, or bitcode from 3.2 to 22.
+//!
+//! Modules are read as written, apart from retired spellings. Unlike LLVM, the reader keeps an
+//! intrinsic's declared attributes, counts `llvm.dbg.*` calls, and drops nothing: a misplaced
+//! attribute is left for [`verify`](crate::rules::verify) to report.
+//!
+//! ```
+//! use irattr::{Context, Kind, Place, module};
+//!
+//! let text = "
+//!     define void @f(ptr nocapture %p) #0 {
+//!       call void @f(ptr nonnull %p)
+//!       ret void
+//!     }
+//!     attributes #0 = { nounwind }";
+//! let modules = module::read(&Context::new(), text)?;
+//! let function = &modules[0].functions()[0];
+//! assert_eq!(function.name(), "@f");
+//! assert!(function.attrs().has(Place::Function, Kind::NO_UNWIND));
+//! assert_eq!(function.calls()[0].attrs().get(Place::Param(0)).as_str(), "nonnull");
+//! # Ok::<(), irattr::Error>(())
+//! ```
+
+mod bc;
+mod ll;
+mod model;
+mod reader;
+mod site;
+mod typing;
+
+pub use model::{Function, Global, Module, Skipped};
+pub use reader::{Reader, is_bitcode, read};
+pub use site::Site;

@@ -1,0 +1,73 @@
+//! The way in, and its options.
+
+use super::typing::Options;
+use super::{Module, bc, ll};
+use crate::{Context, Error};
+
+/// Reads the modules of a file with the default options. See [`Reader::read`].
+///
+/// # Errors
+/// Fails as [`Reader::read`] does.
+pub fn read(ctx: &Context, bytes: impl AsRef<[u8]>) -> Result<Vec<Module>, Error> {
+    Reader::new().read(ctx, bytes)
+}
+
+/// Returns whether `bytes` start as bitcode does, wrapped or not.
+pub fn is_bitcode(bytes: &[u8]) -> bool {
+    bc::is_bitcode(bytes)
+}
+
+/// The options for reading modules.
+///
+/// ```
+/// use irattr::Context;
+/// use irattr::module::Reader;
+///
+/// let text = "declare void @f(i32 nonnull) invented_later(3)";
+/// let modules = Reader::new().skip_unknown(true).signatures(true).read(&Context::new(), text)?;
+/// assert_eq!(modules[0].skipped()[0].to_string(), "line 1: unknown attribute `invented_later(3)`");
+///
+/// let site = modules[0].functions()[0].site();
+/// let faults = site.verify().unwrap();
+/// assert_eq!(&text[site.span_of(&faults[0]).unwrap()], "nonnull");
+/// # Ok::<(), irattr::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Reader(Options);
+
+impl Reader {
+    /// Returns a reader with every option off.
+    pub fn new() -> Reader {
+        Reader::default()
+    }
+
+    /// Sets whether an attribute from an LLVM newer than 22 is left out and listed in
+    /// [`Module::skipped`], instead of being an error.
+    #[must_use]
+    pub fn skip_unknown(self, skip_unknown: bool) -> Reader {
+        Reader(Options { skip_unknown, ..self.0 })
+    }
+
+    /// Sets whether each [`Site`](super::Site) keeps its signature and its positions in the text,
+    /// which verifying needs.
+    #[must_use]
+    pub fn signatures(self, signatures: bool) -> Reader {
+        Reader(Options { signatures, ..self.0 })
+    }
+
+    /// Reads a file's contents, whose first bytes tell text from bitcode, into lists of `ctx`.
+    ///
+    /// Text is one module, and bitcode one or more.
+    ///
+    /// # Errors
+    /// Fails if the input is not IR, is cut short, holds an unknown attribute, or is past a limit.
+    /// The error has a line and column for text, and a byte offset in its message for bitcode.
+    pub fn read(&self, ctx: &Context, bytes: impl AsRef<[u8]>) -> Result<Vec<Module>, Error> {
+        let bytes = bytes.as_ref();
+        if is_bitcode(bytes) {
+            bc::read(ctx, bytes, self.0)
+        } else {
+            ll::read(ctx, bytes, self.0).map(|module| vec![module])
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Why two sets cannot go together.
+
+use std::fmt;
+
+use crate::{Attr, Attrs, Error, Kind, Place};
+
+/// The attribute that keeps two sets or lists from being merged, inlined or called as one.
+///
+/// `?` turns it into an [`Error`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    place: Option<Place>,
+    sides: [Option<Attr>; 2],
+    roles: [&'static str; 2],
+}
+
+/// What the two sides are called in a message.
+pub(super) type Roles = [&'static str; 2];
+
+impl Conflict {
+    pub(super) fn over_kind(kind: Kind, sets: [&Attrs; 2], roles: Roles) -> Conflict {
+        Conflict(Box::new(Details { place: None, sides: sets.map(|set| set.get(kind)), roles }))
+    }
+
+    pub(super) fn over_key(key: &[u8], sets: [&Attrs; 2], roles: Roles) -> Conflict {
+        let sides = sets.map(|set| set.string_bytes(key).map(|value| Attr::string(key, value)));
+        Conflict(Box::new(Details { place: None, sides, roles }))
+    }
+
+    pub(super) fn at(mut self, place: Place) -> Conflict {
+        self.0.place = Some(place);
+        self
+    }
+
+    /// Returns where the attribute stands, if whole lists were compared.
+    pub fn place(&self) -> Option<Place> {
+        self.0.place
+    }
+
+    /// Returns the attribute's kind, which a string attribute lacks.
+    pub fn kind(&self) -> Option<Kind> {
+        self.first().or(self.second())?.kind()
+    }
+
+    /// Returns the key, if it is a string attribute.
+    pub fn key(&self) -> Option<&[u8]> {
+        self.first().or(self.second())?.key()
+    }
+
+    /// Returns the attribute as the first argument of the comparison has it, if it does.
+    pub fn first(&self) -> Option<&Attr> {
+        self.0.sides[0].as_ref()
+    }
+
+    /// Returns the attribute as the second argument of the comparison has it, if it does.
+    pub fn second(&self) -> Option<&Attr> {
+        self.0.sides[1].as_ref()
+    }
+}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = self.place() {
+            write!(f, "{place}: ")?;
+        }
+        let [first, second] = self.0.roles;
+        match &self.0.sides {
+            [Some(a), Some(b)] => write!(f, "{first} has `{a}`, but {second} has `{b}`"),
+            [Some(a), None] => write!(f, "{first} has `{a}`, but {second} does not"),
+            [None, Some(b)] => write!(f, "{second} has `{b}`, but {first} does not"),
+            [None, None] => write!(f, "{first} and {second} differ"),
+        }
+    }
+}
+
+impl std::error::Error for Conflict {}
+
+impl From<Conflict> for Error {
+    fn from(conflict: Conflict) -> Error {
+        Error::new(conflict.to_string())
+    }
+}

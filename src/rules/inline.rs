@@ -1,0 +1,165 @@
+//! Function attributes when one function's body moves into another.
+
+use super::conflict::{Conflict, Roles};
+use super::denormal::DenormalMode;
+use crate::attr::row::Traits;
+use crate::{AttrBuilder, Attrs, Kind};
+
+const ROLES: Roles = ["the caller", "the callee"];
+
+/// Keys whose values must be the same on both sides.
+const MATCHING_KEYS: [&str; 3] =
+    ["sign-return-address", "sign-return-address-key", "branch-protection-pauth-lr"];
+
+/// Switches that stay on only if both sides had them on.
+const AND_SWITCHES: [&str; 4] =
+    ["less-precise-fpmad", "no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math"];
+
+/// Switches that go on if either side had them on.
+const OR_SWITCHES: [&str; 2] = ["no-jump-tables", "profile-sample-accurate"];
+
+/// From the weakest to the strongest.
+const STACK_PROTECTORS: [Kind; 3] = [Kind::SSP, Kind::SSP_STRONG, Kind::SSP_REQ];
+
+fn is_on(attrs: &Attrs, switch: &str) -> bool {
+    attrs.string(switch) == Some("true")
+}
+
+/// Checks that the function attributes allow `callee`'s body inside `caller`.
+///
+/// This is LLVM's target-independent check. It does not ask whether inlining is wanted
+/// (`noinline`), nor whether the `"target-features"` allow it, which only a target can say.
+///
+/// # Errors
+/// Names the attribute in the way: a sanitizer, `strictfp`, a denormal mode, and so on.
+///
+/// ```
+/// use irattr::rules::inline_compatible;
+/// use irattr::{Context, Place};
+///
+/// let ctx = Context::new();
+/// let set = |text| ctx.parse(Place::Function, text);
+/// assert!(inline_compatible(set("strictfp")?, set("")?).is_ok());
+/// let conflict = inline_compatible(set("")?, set("strictfp")?).unwrap_err();
+/// assert_eq!(conflict.to_string(), "the callee has `strictfp`, but the caller does not");
+/// # Ok::<(), irattr::Error>(())
+/// ```
+pub fn inline_compatible(caller: &Attrs, callee: &Attrs) -> Result<(), Conflict> {
+    let mut kinds = Kind::with_trait(Traits::INLINE_MATCH)
+        .chain(callee.has(Kind::STRICT_FP).then_some(Kind::STRICT_FP));
+    if let Some(kind) = kinds.find(|&kind| caller.has(kind) != callee.has(kind)) {
+        return Err(Conflict::over_kind(kind, [caller, callee], ROLES));
+    }
+    let key = Some("use-sample-profile")
+        .filter(|key| is_on(caller, key) != is_on(callee, key))
+        .or_else(|| clashing_denormal_key(caller, callee))
+        .or_else(|| {
+            MATCHING_KEYS
+                .into_iter()
+                .find(|key| caller.string_bytes(key) != callee.string_bytes(key))
+        });
+    key.map_or(Ok(()), |key| Err(Conflict::over_key(key.as_bytes(), [caller, callee], ROLES)))
+}
+
+fn clashing_denormal_key(caller: &Attrs, callee: &Attrs) -> Option<&'static str> {
+    let general = |attrs: &Attrs| {
+        DenormalMode::parse(attrs.string_bytes(DenormalMode::KEY).unwrap_or_default())
+    };
+    let of_f32 = |attrs: &Attrs| {
+        let own = attrs.string_bytes(DenormalMode::F32_KEY).map(DenormalMode::parse);
+        own.filter(|mode| *mode != DenormalMode::INVALID).unwrap_or_else(|| general(attrs))
+    };
+    if !general(callee).can_run_under(general(caller)) {
+        return Some(DenormalMode::KEY);
+    }
+    (!of_f32(callee).can_run_under(of_f32(caller))).then_some(DenormalMode::F32_KEY)
+}
+
+/// Returns the function attributes that `caller` must have once `callee` is inlined into it.
+///
+/// It does not check that they are [compatible](inline_compatible).
+///
+/// ```
+/// use irattr::rules::merge_for_inlining;
+/// use irattr::{Context, Place};
+///
+/// let ctx = Context::new();
+/// let set = |text| ctx.parse(Place::Function, text);
+/// let merged = merge_for_inlining(set("mustprogress ssp")?, set("sspstrong cold")?);
+/// assert_eq!(merged.to_string(), "sspstrong");
+/// # Ok::<(), irattr::Error>(())
+/// ```
+pub fn merge_for_inlining(caller: &Attrs, callee: &Attrs) -> AttrBuilder {
+    let mut merged = caller.to_builder();
+    merged.extend(Kind::with_trait(Traits::INLINE_OR).filter_map(|kind| callee.get(kind)));
+    for kind in Kind::with_trait(Traits::INLINE_AND).filter(|&kind| !callee.has(kind)) {
+        merged.remove(kind);
+    }
+    for switch in AND_SWITCHES.into_iter().filter(|key| is_on(caller, key) && !is_on(callee, key)) {
+        merged.add_string(switch, "false");
+    }
+    for switch in OR_SWITCHES.into_iter().filter(|key| is_on(callee, key)) {
+        merged.add_string(switch, "true");
+    }
+    raise_stack_protector(&mut merged, callee);
+    merge_stack_probes(&mut merged, callee);
+    merge_vector_width(&mut merged, callee);
+    merged
+}
+
+/// Returns the function attributes that the outlined function `base` must have once code from
+/// `source` moves into it. In LLVM 22 the rules are those of inlining.
+pub fn merge_for_outlining(base: &Attrs, source: &Attrs) -> AttrBuilder {
+    merge_for_inlining(base, source)
+}
+
+fn raise_stack_protector(merged: &mut AttrBuilder, callee: &Attrs) {
+    let level = |attrs: &Attrs| STACK_PROTECTORS.iter().rposition(|&kind| attrs.has(kind));
+    // A caller without a protector was built so on purpose, and may not survive gaining one.
+    let Some((ours, theirs)) = level(merged).zip(level(callee)) else { return };
+    if theirs >= ours {
+        for weaker in &STACK_PROTECTORS[..theirs] {
+            merged.remove(*weaker);
+        }
+        merged.extend(callee.get(STACK_PROTECTORS[theirs]));
+    }
+}
+
+fn merge_stack_probes(merged: &mut AttrBuilder, callee: &Attrs) {
+    const PROBE: &str = "probe-stack";
+    const INTERVAL: &str = "stack-probe-size";
+    if let Some(probe) = callee.string_bytes(PROBE).filter(|_| !merged.has_string(PROBE)) {
+        merged.add_string(PROBE, probe);
+    }
+    let sizes = size(merged, INTERVAL).zip(size(callee, INTERVAL));
+    if let Some(interval) = callee.string_bytes(INTERVAL)
+        && (!merged.has_string(INTERVAL) || sizes.is_some_and(|(ours, theirs)| theirs < ours))
+    {
+        merged.add_string(INTERVAL, interval);
+    }
+}
+
+fn merge_vector_width(merged: &mut AttrBuilder, callee: &Attrs) {
+    const WIDTH: &str = "min-legal-vector-width";
+    match (size(merged, WIDTH), size(callee, WIDTH), callee.string_bytes(WIDTH)) {
+        (Some(ours), Some(theirs), Some(width)) if theirs > ours => {
+            _ = merged.add_string(WIDTH, width)
+        }
+        // A callee that states no width may need any.
+        (_, None, _) => _ = merged.remove(WIDTH),
+        _ => {}
+    }
+}
+
+/// The value of `key` as a number, whose prefix gives its base.
+fn size(attrs: &Attrs, key: &str) -> Option<u64> {
+    let text = attrs.string(key).filter(|text| !text.contains('+'))?;
+    let (prefix, radix) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (2, 16),
+        [b'0', b'b' | b'B', ..] => (2, 2),
+        [b'0', b'o', ..] => (2, 8),
+        [b'0', ..] => (0, 8),
+        _ => (0, 10),
+    };
+    u64::from_str_radix(&text[prefix..], radix).ok()
+}

@@ -1,0 +1,106 @@
+//! What the verifier needs to know about a function or call.
+
+use hashbrown::HashMap;
+
+use crate::{AttrList, Place, Type, ValueType};
+
+/// The types of a function or call, and the few other facts that [`verify`](super::verify) needs.
+///
+/// ```
+/// use irattr::ValueType;
+/// use irattr::rules::Signature;
+///
+/// // call i32 (ptr, ...) @printf(ptr %format, i64 %n)
+/// let call = Signature::call(ValueType::integer(32), [ValueType::POINTER])
+///     .variadic([ValueType::integer(64)]);
+/// assert_eq!(call.type_at(irattr::Place::Param(1)), Some(ValueType::integer(64)));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub(super) result: ValueType,
+    /// The parameters, then a call's variadic arguments.
+    pub(super) params: Vec<ValueType>,
+    pub(super) fixed_params: usize,
+    pub(super) is_variadic: bool,
+    pub(super) is_call: bool,
+    pub(super) is_intrinsic: bool,
+    pub(super) is_inline_asm: bool,
+    pub(super) has_unnamed_addr: bool,
+    pub(super) callee: AttrList,
+    pub(super) held_types: HashMap<Type, ValueType>,
+}
+
+impl Signature {
+    /// Describes a function that is declared or defined.
+    pub fn function(result: ValueType, params: impl IntoIterator<Item = ValueType>) -> Signature {
+        let params: Vec<_> = params.into_iter().collect();
+        Signature {
+            result,
+            fixed_params: params.len(),
+            params,
+            is_variadic: false,
+            is_call: false,
+            is_intrinsic: false,
+            is_inline_asm: false,
+            has_unnamed_addr: false,
+            callee: AttrList::new(),
+            held_types: HashMap::new(),
+        }
+    }
+
+    /// Describes a call, invoke or callbr by the function type through which it calls.
+    pub fn call(result: ValueType, params: impl IntoIterator<Item = ValueType>) -> Signature {
+        Signature { is_call: true, ..Signature::function(result, params) }
+    }
+
+    /// Says that the parameters end in `...`, and what a call passes there. A function passes `[]`.
+    #[must_use]
+    pub fn variadic(mut self, arguments: impl IntoIterator<Item = ValueType>) -> Signature {
+        self.is_variadic = true;
+        self.params.truncate(self.fixed_params);
+        self.params.extend(arguments);
+        self
+    }
+
+    /// Says whether the function, or the one called, is an intrinsic: its name starts `llvm.`.
+    #[must_use]
+    pub fn intrinsic(self, is_intrinsic: bool) -> Signature {
+        Signature { is_intrinsic, ..self }
+    }
+
+    /// Says whether the call is to inline assembly.
+    #[must_use]
+    pub fn inline_asm(self, is_inline_asm: bool) -> Signature {
+        Signature { is_inline_asm, ..self }
+    }
+
+    /// Says whether the function is `unnamed_addr`, as `jumptable` requires.
+    #[must_use]
+    pub fn unnamed_addr(self, has_unnamed_addr: bool) -> Signature {
+        Signature { has_unnamed_addr, ..self }
+    }
+
+    /// Gives the list of the function that a direct call names. A call may have `speculatable` and
+    /// `immarg` only where its callee does.
+    #[must_use]
+    pub fn callee(self, callee: AttrList) -> Signature {
+        Signature { callee, ..self }
+    }
+
+    /// Describes a type that an attribute such as `byval` holds. One that is not described counts
+    /// as sized.
+    #[must_use]
+    pub fn held_type(mut self, ty: Type, summary: ValueType) -> Signature {
+        self.held_types.insert(ty, summary);
+        self
+    }
+
+    /// Returns the type of the result or of a parameter, if the signature has that place.
+    pub fn type_at(&self, place: Place) -> Option<ValueType> {
+        match place {
+            Place::Function => None,
+            Place::Return => Some(self.result),
+            Place::Param(n) => self.params.get(n as usize).copied(),
+        }
+    }
+}

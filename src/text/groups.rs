@@ -1,0 +1,78 @@
+//! Numbering and printing `attributes #N`.
+
+use hashbrown::HashMap;
+
+use super::printer::{Printed, Printer, print_for};
+use crate::attr::spelling::Style;
+use crate::{AttrSet, Error, Place, Release};
+
+/// The attribute groups of a module that is being printed, numbered from 0 in order of first use.
+///
+/// ```
+/// use irattr::text::{Groups, Printer};
+/// use irattr::{Context, Place};
+///
+/// let ctx = Context::new();
+/// let mut groups = Groups::new();
+/// assert_eq!(groups.number(ctx.parse(Place::Function, "cold alignstack(8)")?), Some(0));
+/// assert_eq!(groups.number(ctx.parse(Place::Function, "alignstack(8) cold")?), Some(0));
+/// assert_eq!(groups.number(ctx.parse(Place::Function, "")?), None);
+/// assert_eq!(groups.print(&Printer::new()), "attributes #0 = { cold alignstack=8 }\n");
+/// # Ok::<(), irattr::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Groups<'s> {
+    numbers: HashMap<&'s AttrSet, usize>,
+    sets: Vec<&'s AttrSet>,
+}
+
+impl<'s> Groups<'s> {
+    /// Returns a numbering with no group.
+    pub fn new() -> Groups<'s> {
+        Groups::default()
+    }
+
+    /// Returns the `N` to print as `#N` for the set of a function, call or global variable. The
+    /// empty set has no group.
+    pub fn number(&mut self, set: &'s AttrSet) -> Option<usize> {
+        (!set.is_empty()).then(|| {
+            *self.numbers.entry(set).or_insert_with(|| {
+                self.sets.push(set);
+                self.sets.len() - 1
+            })
+        })
+    }
+
+    /// Returns the sets in the order of their numbers.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &'s AttrSet> + Clone {
+        self.sets.iter().copied()
+    }
+
+    /// Returns a line for each group, in the group spelling and with `printer`'s type hook.
+    pub fn print(&self, printer: &Printer<'_>) -> String {
+        let style = Style { group: true, ..printer.style() };
+        self.iter().enumerate().map(|(number, set)| line(number, &style.print(set))).collect()
+    }
+
+    /// Like [`print`](Self::print), for an older LLVM.
+    ///
+    /// A group that loses all its attributes gets no line: LLVM refuses an empty group, and ignores
+    /// a use of one that is not defined.
+    ///
+    /// # Errors
+    /// Fails as [`Printer::print_for`] does.
+    pub fn print_for(&self, release: Release, printer: &Printer<'_>) -> Result<Printed, Error> {
+        let style = Style { group: true, ..printer.style() };
+        let mut all = Printed { text: String::new(), losses: Vec::new() };
+        for (number, set) in self.iter().enumerate() {
+            let group = print_for(style, release, Place::Function, set)?;
+            all.text.extend((!group.text.is_empty()).then(|| line(number, &group.text)));
+            all.losses.extend(group.losses);
+        }
+        Ok(all)
+    }
+}
+
+fn line(number: usize, attrs: &str) -> String {
+    format!("attributes #{number} = {{ {attrs} }}\n")
+}

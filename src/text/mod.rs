@@ -1,0 +1,21 @@
+//! Parsing and printing attributes in LLVM's text form.
+//!
+//! [`Context::parse`](crate::Context::parse) and [`AttrSet::as_str`](crate::AttrSet::as_str) cover
+//! the usual case. This module adds the group spelling, prefixes, the host's own types, older
+//! releases, and the numbering of `attributes #N`.
+
+mod expect;
+mod from_str;
+pub(crate) mod grammar;
+mod groups;
+pub(crate) mod lexer;
+mod parser;
+mod payloads;
+mod printer;
+#[cfg(feature = "serde")]
+mod serde;
+mod type_grammar;
+
+pub use groups::Groups;
+pub use parser::Parser;
+pub use printer::{Printed, Printer};

@@ -1,0 +1,180 @@
+//! The grammar of each payload but types.
+
+use super::expect::one_of;
+use super::lexer::{Class, Lexer, decimal};
+use crate::attr::escape::Excerpt;
+use crate::attr::row::Payload;
+use crate::{
+    Access, AllocKind, AllocSize, Attr, ByteRanges, CaptureParts, Captures, Error, FpClass,
+    IntRange, Kind, MemoryEffects, MemoryLocation, UnwindTable, VScaleRange,
+};
+
+/// Reads what follows the name of `kind`. `None` is a value that LLVM takes and drops.
+pub(super) fn parse(
+    lexer: &mut Lexer<'_>,
+    kind: Kind,
+    in_group: bool,
+) -> Result<Option<Attr>, Error> {
+    let payload = kind.row().payload;
+    match payload {
+        Payload::Align | Payload::StackAlign if in_group => {
+            lexer.expect(b'=')?;
+            return match lexer.unsigned(u32::MAX)? {
+                0 if payload == Payload::StackAlign => Ok(None),
+                bytes => Attr::from_int(kind, bytes.into()).map(Some),
+            };
+        }
+        Payload::Align if !lexer.at(b'(') => {
+            return Attr::from_int(kind, lexer.unsigned(u64::MAX)?).map(Some);
+        }
+        Payload::Flag | Payload::UnwindTable if !lexer.at(b'(') => {
+            return Attr::try_from(kind).map(Some);
+        }
+        Payload::Flag => {
+            return Err(lexer.token.error(format!("`{kind}` takes no value in LLVM 22")));
+        }
+        _ => lexer.expect(b'(')?,
+    }
+    let attr = match payload {
+        Payload::AllocKind => Attr::alloc_kind(alloc_kind(lexer)?),
+        Payload::AllocSize => {
+            let (size, count) = one_or_two(lexer)?;
+            Attr::alloc_size(AllocSize::new(size, count)?)
+        }
+        Payload::ByteRanges => Attr::initializes(byte_ranges(lexer)?),
+        Payload::Captures => Attr::captures(captures(lexer)?),
+        Payload::FpClass => Attr::no_fp_class(fp_class(lexer)?)?,
+        Payload::Memory => Attr::memory(memory(lexer)?),
+        Payload::Range => Attr::range(int_range(lexer)?),
+        Payload::UnwindTable => Attr::uw_table(
+            lexer.name_in(&[("sync", UnwindTable::SYNC), ("async", UnwindTable::ASYNC)])?,
+        ),
+        Payload::VScaleRange => match one_or_two(lexer)? {
+            (0, None | Some(0)) => return lexer.expect(b')').map(|()| None),
+            (min, max) => {
+                let max = Some(max.unwrap_or(min)).filter(|&max| max != 0);
+                Attr::vscale_range(VScaleRange::new(min, max)?)
+            }
+        },
+        _ => Attr::from_int(kind, lexer.unsigned(u64::MAX)?)?,
+    };
+    lexer.expect(b')').map(|()| Some(attr))
+}
+
+fn one_or_two(lexer: &mut Lexer<'_>) -> Result<(u32, Option<u32>), Error> {
+    let first = lexer.unsigned(u32::MAX)?;
+    Ok((first, lexer.eat(b',').then(|| lexer.unsigned(u32::MAX)).transpose()?))
+}
+
+fn alloc_kind(lexer: &mut Lexer<'_>) -> Result<AllocKind, Error> {
+    let string = lexer.string()?;
+    let mut bits = 0;
+    for word in string.contents().split(|&byte| byte == b',') {
+        let Some((_, kind)) = AllocKind::NAMES.iter().find(|(name, _)| name.as_bytes() == word)
+        else {
+            let names = one_of(&AllocKind::NAMES);
+            return Err(string.error(format!("expected {names}, found `{}`", Excerpt(word))));
+        };
+        bits |= kind.to_int();
+    }
+    Ok(AllocKind::from_int(bits))
+}
+
+fn byte_ranges(lexer: &mut Lexer<'_>) -> Result<ByteRanges, Error> {
+    let offset = |lexer: &mut Lexer<'_>| {
+        let token = lexer.token;
+        let value = Some(lexer.integer()?).filter(|value| value.fits(64));
+        let value = value.and_then(|value| value.to_i128());
+        value
+            .map(|value| value as i64)
+            .ok_or_else(|| token.error(format!("{token} does not fit in i64")))
+    };
+    let mut ranges = Vec::new();
+    while ranges.is_empty() || lexer.eat(b',') {
+        lexer.expect(b'(')?;
+        let start = offset(lexer)?;
+        lexer.expect(b',')?;
+        ranges.push(start..offset(lexer)?);
+        lexer.expect(b')')?;
+    }
+    ByteRanges::new(ranges)
+}
+
+fn captures(lexer: &mut Lexer<'_>) -> Result<Captures, Error> {
+    let (mut other, mut returned) = (None, None);
+    let mut after_ret = false;
+    loop {
+        if !after_ret && lexer.eat_word("ret") {
+            lexer.expect(b':')?;
+            after_ret = true;
+        }
+        let token = lexer.token;
+        let named = lexer.name_in(&CaptureParts::NAMES)?;
+        let parts = if after_ret { &mut returned } else { &mut other };
+        if parts.is_some_and(|before| [before, named].contains(&CaptureParts::NONE)) {
+            return Err(token.error("`none` must stand alone, without other parts"));
+        }
+        *parts = Some(parts.unwrap_or(CaptureParts::NONE) | named);
+        if !lexer.eat(b',') {
+            let other = other.unwrap_or(CaptureParts::NONE);
+            return Ok(Captures::new(other).with_returned(returned.unwrap_or(other)));
+        }
+    }
+}
+
+fn fp_class(lexer: &mut Lexer<'_>) -> Result<FpClass, Error> {
+    if lexer.token.class == Class::Integer {
+        return lexer.unsigned(FpClass::ALL.to_int()).map(FpClass::from_int);
+    }
+    let mut classes = lexer.name_in(&FpClass::NAMES)?;
+    while lexer.token.class == Class::Word {
+        classes = classes | lexer.name_in(&FpClass::NAMES)?;
+    }
+    Ok(classes)
+}
+
+fn memory(lexer: &mut Lexer<'_>) -> Result<MemoryEffects, Error> {
+    let mut effects = MemoryEffects::NONE;
+    let mut seen_location = false;
+    loop {
+        if let Some(location) = lexer.eat_name_in(&MemoryLocation::NAMES) {
+            lexer.expect(b':')?;
+            effects = effects.with(location, lexer.name_in(&Access::NAMES)?);
+            seen_location = true;
+        } else if seen_location {
+            return Err(lexer.expected(&one_of(&MemoryLocation::NAMES)));
+        } else {
+            effects = MemoryEffects::new(lexer.eat_name_in(&Access::NAMES).ok_or_else(|| {
+                let (accesses, locations) =
+                    (one_of(&Access::NAMES), one_of(&MemoryLocation::NAMES));
+                lexer.expected(&format!("an access ({accesses}) or a location ({locations})"))
+            })?);
+        }
+        if !lexer.eat(b',') {
+            return Ok(effects);
+        }
+    }
+}
+
+fn int_range(lexer: &mut Lexer<'_>) -> Result<IntRange, Error> {
+    let width = integer_type(lexer)?.ok_or_else(|| lexer.expected("an integer type"))?;
+    let lower = lexer.integer()?;
+    lexer.expect(b',')?;
+    IntRange::from_bounds(width, lower, lexer.integer()?)
+}
+
+/// The digits of a word such as `i32`.
+pub(super) fn width_digits(word: &[u8]) -> Option<&[u8]> {
+    word.strip_prefix(b"i").filter(|rest| !rest.is_empty() && rest.iter().all(u8::is_ascii_digit))
+}
+
+/// Takes a word such as `i32`, and returns its width.
+pub(super) fn integer_type(lexer: &mut Lexer<'_>) -> Result<Option<u32>, Error> {
+    let Some(digits) = width_digits(lexer.token.word()) else { return Ok(None) };
+    let width = decimal(digits).and_then(|width| u32::try_from(width).ok());
+    let width = width.filter(|width| (1..=IntRange::MAX_WIDTH).contains(width));
+    let width =
+        width.ok_or_else(|| lexer.expected("an integer width from 1 to the limit of 2^23"))?;
+    lexer.advance();
+    Ok(Some(width))
+}

@@ -1,0 +1,137 @@
+//! Printing with options.
+
+use std::fmt;
+
+use crate::attr::spelling::{SpellId, Style};
+use crate::rules::Loss;
+use crate::rules::older::{Spelled, respell};
+use crate::{AttrList, Attrs, Error, Place, Release};
+
+/// Prints attributes in the group spelling, with the host's types, or for an older LLVM.
+///
+/// ```
+/// use irattr::text::Printer;
+/// use irattr::{Context, Place, Release};
+///
+/// let ctx = Context::new();
+/// let set = ctx.parse(Place::Function, "alignstack(16) memory(argmem: read) optdebug")?;
+/// assert_eq!(Printer::group().print(set), "optdebug memory(argmem: read) alignstack=16");
+///
+/// let old = Printer::new().print_for(Release::new(14)?, Place::Function, set)?;
+/// assert_eq!(old.text(), "argmemonly readonly alignstack(16)");
+/// assert_eq!(old.losses()[0].to_string(), "function: `optdebug` is dropped");
+/// # Ok::<(), irattr::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Printer<'h> {
+    group: bool,
+    type_hook: Option<Box<SpellId<'h>>>,
+}
+
+impl<'h> Printer<'h> {
+    /// Returns a printer of the inline spelling.
+    pub fn new() -> Printer<'h> {
+        Printer::default()
+    }
+
+    /// Returns a printer of what stands between the braces of `attributes #N = { ... }`.
+    pub fn group() -> Printer<'h> {
+        Printer { group: true, type_hook: None }
+    }
+
+    /// Lets the host spell its [type ids](crate::Type::from_id). An id for which `hook` returns
+    /// `None` prints as `<type 7>`, which is not valid IR.
+    #[must_use]
+    pub fn type_hook(mut self, hook: impl Fn(u64) -> Option<String> + 'h) -> Printer<'h> {
+        self.type_hook = Some(Box::new(hook));
+        self
+    }
+
+    pub(super) fn style(&self) -> Style<'_> {
+        Style { group: self.group, spell_id: self.type_hook.as_deref() }
+    }
+
+    /// Returns the text that LLVM 22 prints.
+    pub fn print(&self, attrs: &Attrs) -> String {
+        self.style().print(attrs)
+    }
+
+    /// Returns text that `release` accepts at `place`, and that claims no more than `attrs` does.
+    ///
+    /// What the release lacks is respelled if the meaning can be kept. Otherwise it is weakened or
+    /// dropped, and listed among the [losses](Printed::losses).
+    ///
+    /// # Errors
+    /// Fails for a release before 5, and for an attribute that the release lacks and that bears on
+    /// the ABI, security or required semantics. The error names the first release that has it.
+    pub fn print_for(
+        &self,
+        release: Release,
+        place: Place,
+        attrs: &Attrs,
+    ) -> Result<Printed, Error> {
+        print_for(self.style(), release, place, attrs)
+    }
+
+    /// Does as [`print_for`](Self::print_for) for each place of `list` that has attributes.
+    ///
+    /// # Errors
+    /// Fails if any place does.
+    pub fn print_list_for(
+        &self,
+        release: Release,
+        list: &AttrList,
+    ) -> Result<Vec<(Place, Printed)>, Error> {
+        list.iter().map(|(place, set)| Ok((place, self.print_for(release, place, set)?))).collect()
+    }
+}
+
+pub(super) fn print_for(
+    style: Style<'_>,
+    release: Release,
+    place: Place,
+    attrs: &Attrs,
+) -> Result<Printed, Error> {
+    let (spelled, losses) = respell(release, place, attrs)?;
+    let mut text = String::new();
+    for item in &spelled {
+        text.push_str(if text.is_empty() { "" } else { " " });
+        match item {
+            // Writing to a `String` cannot fail.
+            Spelled::Live(attr) => _ = style.write_attr(&mut text, attr),
+            Spelled::Retired(retired) => text.push_str(retired.spelling),
+        }
+    }
+    Ok(Printed { text, losses })
+}
+
+impl fmt::Debug for Printer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Printer").field("group", &self.group).finish_non_exhaustive()
+    }
+}
+
+/// Text for an older LLVM, with what had to be given up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Printed {
+    pub(super) text: String,
+    pub(super) losses: Vec<Loss>,
+}
+
+impl Printed {
+    /// Returns the text, which is empty if everything was dropped.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Returns each attribute that was weakened or dropped.
+    pub fn losses(&self) -> &[Loss] {
+        &self.losses
+    }
+}
+
+impl fmt::Display for Printed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}

@@ -1,0 +1,124 @@
+//! Attributes as serde data. `docs/formats.md` gives the form, which must stay readable for ever.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::lexer::decimal;
+use crate::attr::escape::Excerpt;
+use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Place};
+
+/// A string: the inline spelling.
+impl Serialize for Attr {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Attr {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Attr, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+/// A string: the inline spelling.
+impl Serialize for AttrBuilder {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for AttrBuilder {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<AttrBuilder, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+/// The same string as an [`AttrBuilder`], which is what reads it back.
+impl Serialize for AttrSet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+/// A map from `fn`, `ret` and `argN` to the inline spelling of each set that is not empty.
+impl Serialize for AttrList {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.len()))?;
+        for (place, set) in self.iter() {
+            match place {
+                Place::Function => map.serialize_entry("fn", set)?,
+                Place::Return => map.serialize_entry("ret", set)?,
+                Place::Param(n) => map.serialize_entry(&format!("arg{n}"), set)?,
+            }
+        }
+        map.end()
+    }
+}
+
+/// Reads into [`Context::global`], **whose sets are never freed**. A long-running host, or one
+/// that reads untrusted data, should use [`Context::list_seed`].
+impl<'de> Deserialize<'de> for AttrList {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<AttrList, D::Error> {
+        Context::global().list_seed().deserialize(deserializer)
+    }
+}
+
+impl Context {
+    /// Returns a seed that deserializes an [`AttrList`] into this context. Needs the `serde` feature.
+    ///
+    /// ```
+    /// use irattr::{Context, Kind, Place};
+    /// use serde::de::DeserializeSeed;
+    ///
+    /// let ctx = Context::new();
+    /// let mut json = serde_json::Deserializer::from_str(r#"{"fn": "cold", "arg1": "nonnull"}"#);
+    /// let list = ctx.list_seed().deserialize(&mut json)?;
+    /// assert!(list.has(Place::Param(1), Kind::NON_NULL));
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
+    pub fn list_seed(&self) -> impl for<'de> DeserializeSeed<'de, Value = AttrList> + Copy {
+        ListSeed(self)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ListSeed<'c>(&'c Context);
+
+impl<'de> DeserializeSeed<'de> for ListSeed<'_> {
+    type Value = AttrList;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<AttrList, D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'de> Visitor<'de> for ListSeed<'_> {
+    type Value = AttrList;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map from `fn`, `ret` and `argN` to attributes")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<AttrList, A::Error> {
+        let mut sets = Vec::new();
+        while let Some(key) = map.next_key::<String>()? {
+            let place = place_named(&key).ok_or_else(|| {
+                let key = Excerpt(key.as_bytes());
+                de::Error::custom(format!("unknown place `{key}`: expected `fn`, `ret` or `argN`"))
+            })?;
+            sets.push((place, self.0.intern(&*map.next_value::<AttrBuilder>()?)));
+        }
+        Ok(AttrList::from_sets(self.0, sets))
+    }
+}
+
+fn place_named(key: &str) -> Option<Place> {
+    match key {
+        "fn" => Some(Place::Function),
+        "ret" => Some(Place::Return),
+        _ => decimal(key.strip_prefix("arg")?.as_bytes())?.try_into().ok().map(Place::Param),
+    }
+}

@@ -1,0 +1,23 @@
+//! A bound on the text that a module expands to.
+
+use crate::Error;
+
+/// A module can refer to one long type or name many times over, so the text made from it is
+/// capped in proportion to its size.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget(usize);
+
+impl Budget {
+    pub(crate) fn for_input(bytes: usize) -> Budget {
+        Budget(bytes.saturating_mul(16).saturating_add(16 << 20))
+    }
+
+    pub(crate) fn spend(&mut self, bytes: usize) -> Result<(), Error> {
+        self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
+            Error::new(
+                "types and names are over the limit of 16 MiB plus 16 times the size of the input",
+            )
+        })?;
+        Ok(())
+    }
+}
