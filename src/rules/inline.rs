@@ -8,8 +8,12 @@ use crate::{AttrBuilder, Attrs, Kind};
 const ROLES: Roles = ["the caller", "the callee"];
 
 /// Keys whose values must be the same on both sides.
-const MATCHING_KEYS: [&str; 3] =
-    ["sign-return-address", "sign-return-address-key", "branch-protection-pauth-lr"];
+const MATCHING_KEYS: [&str; 4] = [
+    "use-sample-profile",
+    "sign-return-address",
+    "sign-return-address-key",
+    "branch-protection-pauth-lr",
+];
 
 /// Switches that stay on only if both sides had them on.
 const AND_SWITCHES: [&str; 4] =
@@ -50,14 +54,9 @@ pub fn inline_compatible(caller: &Attrs, callee: &Attrs) -> Result<(), Conflict>
     if let Some(kind) = kinds.find(|&kind| caller.has(kind) != callee.has(kind)) {
         return Err(Conflict::over_kind(kind, [caller, callee], ROLES));
     }
-    let key = Some("use-sample-profile")
-        .filter(|key| is_on(caller, key) != is_on(callee, key))
-        .or_else(|| clashing_denormal_key(caller, callee))
-        .or_else(|| {
-            MATCHING_KEYS
-                .into_iter()
-                .find(|key| caller.string_bytes(key) != callee.string_bytes(key))
-        });
+    let key = clashing_denormal_key(caller, callee).or_else(|| {
+        MATCHING_KEYS.into_iter().find(|key| caller.string_bytes(key) != callee.string_bytes(key))
+    });
     key.map_or(Ok(()), |key| Err(Conflict::over_key(key.as_bytes(), [caller, callee], ROLES)))
 }
 

@@ -53,7 +53,9 @@ impl ListRecords {
                 .map(|(place, attrs)| self.push(place, attrs))
                 .collect(),
             code => {
-                return Err(Error::new(format!("unknown attribute record {code}: expected 1 to 3")));
+                return Err(Error::new(format!(
+                    "unknown attribute record {code}: expected 1 to 3"
+                )));
             }
         };
         self.lists.push(list);
