@@ -122,7 +122,7 @@ fn verify() {
                 let mut sites = modules[0].functions().iter().flat_map(module::Function::sites);
                 Ok(json!({"ok": sites.all(|site| site.verify().unwrap().is_empty())}))
             }
-            Err(_) => Ok(json!({"ok": false, "parser_error": true})),
+            Err(_) => Ok(json!({"ok": false})),
         }
     });
 }

@@ -94,7 +94,7 @@ pub(crate) struct TypeTable {
     spelled_ids: HashMap<Type, TypeId>,
     /// The bytes that spellings may still take, where the input can share types.
     pub(crate) budget: Option<Budget>,
-    sized: HashMap<TypeId, bool>,
+    sizes: HashMap<TypeId, summary::Size>,
 }
 
 impl TypeTable {

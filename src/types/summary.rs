@@ -3,6 +3,14 @@
 use super::{MAX_DEPTH, Shape, TypeId, TypeTable};
 use crate::ValueType;
 
+/// Of a type's parts, the one that sorts last decides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Size {
+    Fixed,
+    Scalable,
+    None,
+}
+
 impl TypeTable {
     /// Call it once every struct has been defined. Identities hold within this table.
     pub(crate) fn summary(&mut self, id: TypeId) -> ValueType {
@@ -26,13 +34,10 @@ impl TypeTable {
             Shape::Float(kind) => ValueType::float(kind),
             Shape::Pointer { address_space, .. } => ValueType::pointer(address_space),
             _ if self.is_all_floats(id) => ValueType::float_aggregate(identity),
-            _ => {
-                if self.is_sized(id) {
-                    ValueType::aggregate(identity)
-                } else {
-                    ValueType::without_size(identity)
-                }
-            }
+            _ => match self.size(id) {
+                Size::None => ValueType::without_size(identity),
+                Size::Fixed | Size::Scalable => ValueType::aggregate(identity),
+            },
         }
     }
 
@@ -56,26 +61,40 @@ impl TypeTable {
     }
 
     /// Names can chain without limit, so this keeps its own stack.
-    fn is_sized(&mut self, root: TypeId) -> bool {
+    fn size(&mut self, root: TypeId) -> Size {
         let mut pending = vec![(root, false)];
         while let Some((id, parts_done)) = pending.pop() {
             if parts_done {
-                let sized = match self.shape(id) {
-                    Shape::Void | Shape::Label | Shape::Metadata | Shape::Token => false,
-                    Shape::Function { .. } => false,
-                    Shape::Named(_) | Shape::Unnamed(_) if !self.bodies.contains_key(&id) => false,
-                    // Only its target knows, so it gets the benefit of the doubt.
-                    Shape::Target { .. } => true,
-                    _ => self.parts(id).iter().all(|part| self.sized[part]),
-                };
-                self.sized.insert(id, sized);
-            } else if !self.sized.contains_key(&id) {
+                self.sizes.insert(id, self.size_from_parts(id));
+            } else if !self.sizes.contains_key(&id) {
                 // A struct that contains itself sees this, and so has no size.
-                self.sized.insert(id, false);
+                self.sizes.insert(id, Size::None);
                 pending.push((id, true));
                 pending.extend(self.parts(id).iter().map(|part| (*part, false)));
             }
         }
-        self.sized[&root]
+        self.sizes[&root]
+    }
+
+    fn size_from_parts(&self, id: TypeId) -> Size {
+        let parts = self.parts(id);
+        let widest = parts.iter().map(|part| self.sizes[part]).max().unwrap_or(Size::Fixed);
+        match self.shape(id) {
+            Shape::Void | Shape::Label | Shape::Metadata | Shape::Token => Size::None,
+            Shape::Function { .. } => Size::None,
+            Shape::Named(_) | Shape::Unnamed(_) if !self.bodies.contains_key(&id) => Size::None,
+            // Only its target knows, so it gets the benefit of the doubt.
+            Shape::Target { .. } => Size::Fixed,
+            Shape::Vector { scalable: true, .. } => Size::Scalable,
+            Shape::Struct { .. } | Shape::Named(_) | Shape::Unnamed(_)
+                if widest == Size::Scalable =>
+            {
+                // Fields have no offsets unless all are the same scalable vector.
+                let is_vector = matches!(self.shape(parts[0]), Shape::Vector { .. });
+                let is_tuple = is_vector && parts.iter().all(|part| *part == parts[0]);
+                if is_tuple { Size::Scalable } else { Size::None }
+            }
+            _ => widest,
+        }
     }
 }

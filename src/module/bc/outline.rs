@@ -23,7 +23,7 @@ const VARIABLE: u64 = 7;
 const FUNCTION: u64 = 8;
 const OLD_ALIAS: u64 = 9;
 const ALIAS: u64 = 14;
-const IFUNC: u64 = 15;
+const IFUNC: u64 = 18;
 
 #[derive(Clone, Copy)]
 pub(super) enum Name {

@@ -42,6 +42,8 @@ impl Values {
         const SET_TYPE: u64 = 1;
         const NULL: u64 = 2;
         const INTEGER: u64 = 4;
+        const CAST: u64 = 11;
+        const BITCAST: u64 = 11;
         const INLINE_ASM: [u64; 4] = [18, 23, 28, 30];
         let mut ty = Some(types.table.intern(Shape::Integer(32)));
         stream.records(block, |record| {
@@ -52,6 +54,12 @@ impl Values {
                 // The low bit is the sign.
                 INTEGER => {
                     self.all.push(Value { index: first.map(|signed| signed >> 1), ..Value::of(ty) })
+                }
+                // A cast between typed pointers is no cast today, so a call through one is direct.
+                CAST if first == Some(BITCAST) => {
+                    let source = record.operands.get(2).and_then(|&n| self.all.get(n as usize));
+                    let role = source.map_or(Role::IndirectCall, |source| source.role);
+                    self.all.push(Value { role, ..Value::of(ty) })
                 }
                 code if INLINE_ASM.contains(&code) => {
                     self.all.push(Value { role: Role::AsmCall, ..Value::of(ty) })

@@ -103,14 +103,14 @@ impl<'s, 'c> TextReader<'s, 'c> {
         let result = self.attrs(Place::Return, Before::Type)?;
         self.grammar.address_space()?;
         let ty = self.grammar.any_type()?;
-        let lexer = &mut self.grammar.lexer;
-        let name = lexer.token;
-        if after_param != Before::Value && (name.class != Class::Name(b'@') || name.text.len() == 1)
+        let first = self.grammar.lexer.token;
+        if after_param != Before::Value
+            && (first.class != Class::Name(b'@') || first.text.len() == 1)
         {
-            return Err(lexer.expected("the name of the function"));
+            return Err(self.grammar.lexer.expected("the name of the function"));
         }
-        skip_value(lexer)?;
-        lexer.expect(b'(')?;
+        let name = self.callee()?;
+        self.grammar.lexer.expect(b'(')?;
 
         let sets = vec![(Place::Return, self.ctx.intern(&result))];
         let mut head = Head { sets, ty, name, params: Vec::new(), has_dots: false };
@@ -123,6 +123,24 @@ impl<'s, 'c> TextReader<'s, 'c> {
             more = !head.has_dots && self.grammar.lexer.eat(b',');
         }
         self.grammar.lexer.expect(b')').map(|()| head)
+    }
+
+    /// Passes a value, and returns its first token. A cast between typed pointers is no cast
+    /// today, so of one it returns the operand's.
+    fn callee(&mut self) -> Result<Token<'s>, Error> {
+        let is_cast = self.grammar.lexer.eat_word("bitcast");
+        if is_cast {
+            self.grammar.lexer.expect(b'(')?;
+            self.grammar.value_type()?;
+        }
+        let name = self.grammar.lexer.token;
+        skip_value(&mut self.grammar.lexer)?;
+        if is_cast {
+            self.grammar.lexer.expect_word("to")?;
+            self.grammar.value_type()?;
+            self.grammar.lexer.expect(b')')?;
+        }
+        Ok(name)
     }
 
     fn skip_prefix(&mut self) -> Result<(), Error> {
