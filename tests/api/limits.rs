@@ -1,0 +1,67 @@
+//! The limits of `docs/limits.md`, and large inputs below them. Quadratic work would not finish.
+
+use irattr::text::Parser;
+use irattr::{AttrList, Context, Place, Type, module, rules};
+
+use crate::support::{ARG, assert_fails, faults, read_rows};
+
+const MANY: usize = 100_000;
+
+fn nested(levels: usize) -> String {
+    format!("{}i8{}", "[1 x ".repeat(levels - 1), "]".repeat(levels - 1))
+}
+
+#[test]
+fn types_nest_to_the_limit_and_no_further() {
+    assert_eq!(nested(256).parse::<Type>().unwrap().spelling(), Some(&*nested(256)));
+    assert_fails(nested(257).parse::<Type>(), "limit of 256");
+    assert_fails(read_rows(format!("declare void @f({})", "{".repeat(MANY))), "limit of 256");
+}
+
+#[test]
+fn brackets_that_are_skipped_may_nest_without_limit() {
+    let constant = format!("@g = global i8 add {}{} \"k\"", "(".repeat(MANY), ")".repeat(MANY));
+    assert_eq!(read_rows(constant).unwrap(), "@g\tglobal\tfn\t\"k\"\n");
+}
+
+#[test]
+fn integers_are_limited_in_width_and_in_digits() {
+    let parse = |text: &str| Parser::new(ARG).parse(text).map(|attrs| attrs.to_string());
+    assert_eq!(parse("range(i8388608 -1, 1)").unwrap(), "range(i8388608 -1, 1)");
+    assert_fails(parse("range(i8388609 0, 1)"), "limit of 2^23");
+    let with_digits = |count| format!("range(i8388608 0, {})", "9".repeat(count));
+    assert_eq!(parse(&with_digits(19_000)), Ok(with_digits(19_000)));
+    assert_fails(parse(&with_digits(10_000_000)), "limit of 65536 bits");
+}
+
+#[test]
+fn a_type_that_doubles_through_aliases_is_refused() {
+    let aliases = (1..100).map(|n| format!("%t{n} = type [1 x {{ %t{0}, %t{0} }}]\n", n - 1));
+    let module =
+        format!("%t0 = type i8\n{}declare void @f(ptr byval(%t99))", String::from_iter(aliases));
+    assert_fails(read_rows(module), "over the limit");
+}
+
+#[test]
+fn a_function_may_have_a_hundred_thousand_parameters() {
+    let params = Vec::from_iter((1..=MANY).map(|n| format!("i8 dereferenceable({n})"))).join(", ");
+    let source = format!("declare void @f({params})");
+    assert_eq!(faults(&source).len(), MANY);
+
+    let ctx = Context::new();
+    let list = module::read(&ctx, &source).unwrap()[0].functions()[0].attrs().clone();
+    assert_eq!(AttrList::from_sets(&ctx, list.iter().rev()), list);
+    assert_eq!(rules::intersect_lists(&ctx, &list, &list).as_ref(), Ok(&list));
+    let reversed = list.edit(&ctx).permute_params((0..MANY as u32).rev()).remove_param(0).finish();
+    assert_eq!(reversed.get(ARG).dereferenceable(), Some(MANY as u64 - 1));
+}
+
+#[test]
+fn a_function_may_have_a_hundred_thousand_strings() {
+    let strings = String::from_iter((0..MANY).rev().map(|n| format!(r#" "{n:06}"="v""#)));
+    let source = format!("declare void @f(){strings} #0\nattributes #0 = {{ cold{strings} }}");
+    let modules = module::read(&Context::new(), source).unwrap();
+    let set = modules[0].functions()[0].attrs().get(Place::Function);
+    assert_eq!((set.len(), set.string("054321")), (MANY + 1, Some("v")));
+    assert_eq!(*rules::intersect(set, set).unwrap(), **set);
+}

@@ -1,0 +1,7 @@
+//! Comparisons with LLVM's own programs. Run them with `cargo test -- --ignored`.
+
+mod c_api;
+mod compilers;
+mod releases;
+mod tools;
+mod verifier;

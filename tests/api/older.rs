@@ -1,0 +1,86 @@
+//! Printing for older releases.
+
+use fastrand::Rng;
+use irattr::text::{Printed, Printer};
+use irattr::{Error, Place, Release};
+
+use crate::arbitrary::{self, PLACES, implies};
+use crate::support::{ARG, assert_fails, attrs, release};
+
+const FN: Place = Place::Function;
+
+fn print(place: Place, input: &str, major: u32) -> Result<Printed, Error> {
+    Printer::new().print_for(release(major), place, &attrs(input))
+}
+
+#[track_caller]
+fn check(place: Place, input: &str, major: u32, text: &str, losses: usize) {
+    let printed = print(place, input, major).unwrap();
+    assert_eq!((printed.text(), printed.losses().len()), (text, losses));
+}
+
+#[test]
+fn what_an_older_release_can_say_is_respelled_without_a_loss() {
+    check(ARG, "captures(none)", 19, "nocapture", 0);
+    check(FN, "memory(argmem: read)", 14, "argmemonly readonly", 0);
+    check(FN, "memory(none)", 5, "readnone", 0);
+    check(FN, "memory(inaccessiblemem: write)", 15, "inaccessiblememonly writeonly", 0);
+    check(ARG, "byval(i32)", 8, "byval", 0);
+    check(ARG, "sret({ ptr, ptr addrspace(1) })", 14, "sret({ i8*, i8 addrspace(1)* })", 0);
+    check(FN, "null_pointer_is_valid", 10, r#""null-pointer-is-valid"="true""#, 0);
+    check(FN, r#""frame-pointer"="all""#, 7, r#""no-frame-pointer-elim"="true""#, 0);
+}
+
+#[test]
+fn the_rest_is_weakened_or_dropped_and_reported() {
+    check(ARG, "captures(ret: address, provenance)", 19, "", 1);
+    check(FN, "memory(write, errnomem: none)", 19, "memory(write)", 1);
+    check(FN, "memory(target_mem0: write)", 21, "memory(write, argmem: none, errnomem: none)", 1);
+    check(FN, "memory(read, argmem: readwrite)", 15, "", 1);
+    check(FN, "uwtable(sync)", 14, "uwtable", 1);
+    check(ARG, "align 4294967296", 13, "align 536870912", 1);
+    check(ARG, "noundef nonnull range(i8 0, 1)", 10, "nonnull", 2);
+    let printed = print(FN, "memory(errnomem: read)", 14).unwrap();
+    let loss = "function: `memory(errnomem: read)` becomes `memory(read)`";
+    assert_eq!(printed.losses()[0].to_string(), loss);
+}
+
+#[test]
+fn what_cannot_be_dropped_names_its_first_release() {
+    assert_fails(
+        print(ARG, "byref(i8)", 11),
+        "parameter 0: LLVM 11 lacks `byref(i8)`, which cannot be dropped safely: it needs LLVM 12",
+    );
+    assert_fails(print(ARG, "swiftasync", 12), "needs LLVM 13");
+    assert_fails(print(FN, "presplitcoroutine", 14), "needs LLVM 15");
+    assert_fails(print(ARG, "byval(i8) align 4294967296", 13), "needs LLVM 14");
+    assert_fails(print(ARG, "byval(bfloat)", 10), "needs LLVM 11");
+    assert_fails(print(ARG, "byval", 12), "needs a type");
+    assert_fails(print(FN, "cold", 4), "expected 5 to 22");
+}
+
+#[test]
+fn the_result_never_claims_more_and_every_change_is_reported() {
+    let mut rng = Rng::with_seed(5);
+    for place in PLACES.into_iter().cycle().take(9000) {
+        let (mut set, major) = (arbitrary::set(&mut rng, place), rng.u32(5..=22));
+        let newest = Printer::new().print_for(Release::LLVM_22, place, &set).unwrap();
+        assert_eq!((newest.text(), newest.losses()), (&*set.to_string(), &[][..]));
+
+        // These come back as they were only with the module around them.
+        set.retain(|attr| attr.as_type().is_none() && *attr != irattr::Attr::NULL_POINTER_IS_VALID);
+        let Ok(printed) = Printer::new().print_for(release(major), place, &set) else { continue };
+        let read = irattr::text::Parser::new(place).parse(printed.text()).unwrap();
+        assert!(read.iter().all(|attr| implies(&set, &attr)), "{set} for {major}: {read}");
+        for gone in set.difference(&read).iter() {
+            let loss = printed.losses().iter().find(|loss| *loss.original() == gone);
+            let says_nothing = ["memory(readwrite)", "captures(address, provenance)"];
+            match loss {
+                Some(loss) => {
+                    assert_eq!(loss.replacement().cloned(), read.get(gone.kind().unwrap()))
+                }
+                None => assert!(says_nothing.contains(&&*gone.to_string()), "{gone} for {major}"),
+            }
+        }
+    }
+}

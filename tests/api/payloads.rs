@@ -1,0 +1,102 @@
+//! The typed values, against brute force where there is one.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use irattr::{Align, AllocSize, Attr, ByteRanges, FpClass, IntRange, Kind, VScaleRange};
+
+use crate::support::{assert_fails, attrs};
+
+#[test]
+fn constructors_refuse_what_llvm_cannot_spell() {
+    assert_fails(Align::from_bytes(0), "not a power of two");
+    assert_fails(Align::from_bytes(1 << 33), "greater than 2^32");
+    assert_fails(Attr::stack_align(Align::MAX), "greater than 2^31");
+    assert_fails(Attr::dereferenceable_or_null(0), "at least 1 byte");
+    assert_fails(Attr::no_fp_class(FpClass::NONE), "at least one class");
+    assert_fails(AllocSize::new(1, Some(1)), "twice");
+    assert_fails(VScaleRange::new(0, None), "needs a minimum");
+    assert_fails(IntRange::new(8, 5, 5), "must differ");
+    assert_fails(IntRange::new(8, -129, 5), "lower bound does not fit in i8");
+    assert_fails(IntRange::new(0, 0, 0), "width 0");
+    assert_fails(ByteRanges::new([0..4, 4..8]), "must start above 4");
+    assert_fails(Attr::try_from(Kind::ALIGN), "needs a value");
+}
+
+#[test]
+fn each_getter_reads_its_own_payload() {
+    let set = attrs(
+        "byval(i8) align 2 allockind(\"free\") allocsize(3,4) captures(address) dereferenceable(5) \
+         dereferenceable_or_null(6) memory(read) nofpclass(inf) alignstack(8) uwtable(sync) \
+         vscale_range(2,16) range(i9 -1, 7) initializes((1, 2))",
+    );
+    let shown = format!(
+        "{} {} {} {} {} {} {} {} {} {} {} {} {} {}",
+        set.type_of(Kind::BY_VAL).unwrap(),
+        set.alignment().unwrap(),
+        set.alloc_kind().unwrap(),
+        set.alloc_size().unwrap(),
+        set.captures().unwrap(),
+        set.dereferenceable().unwrap(),
+        set.dereferenceable_or_null().unwrap(),
+        set.memory().unwrap(),
+        set.no_fp_class().unwrap(),
+        set.stack_alignment().unwrap(),
+        set.uw_table().unwrap(),
+        set.vscale_range().unwrap(),
+        set.range().unwrap(),
+        set.initializes().unwrap(),
+    );
+    assert_eq!(shown, "i8 2 free 3,4 address 5 6 read inf 8 sync 2,16 i9 -1, 7 (1, 2)");
+}
+
+#[test]
+fn alignment_arithmetic_matches_division() {
+    for align in (0..=32).filter_map(Align::from_log2) {
+        for offset in [0, 1, 7, 48, 1 << 32, u64::MAX - 7, u64::MAX] {
+            let (bytes, up) = (align.bytes(), offset.checked_next_multiple_of(align.bytes()));
+            assert_eq!(align.align_up(offset), up);
+            assert_eq!(align.align_down(offset), offset / bytes * bytes);
+            assert_eq!(align.padding(offset), (bytes - offset % bytes) % bytes);
+            let lower = align.at_offset(offset);
+            assert!(
+                lower.is_aligned(offset) && (lower == align || offset / lower.bytes() % 2 == 1)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_cover_is_a_smallest_range_that_holds_both() {
+    let bounds = (0..8).flat_map(|lower| (0..8).map(move |upper| (lower, upper)));
+    let ranges = Vec::from_iter(bounds.filter_map(|(l, u)| IntRange::new(3, l, u).ok()));
+    let members = |range: &IntRange| (0..8).map(|n| u8::from(range.contains(n)) << n).sum::<u8>();
+    for (a, b) in ranges.iter().flat_map(|a| ranges.iter().map(move |b| (a, b))) {
+        let both = members(a) | members(b);
+        let covers = ranges.iter().map(members).filter(|cover| cover & both == both);
+        let ours = a.cover(b).unwrap().as_ref().map(members);
+        assert_eq!(ours.map(u8::count_ones), covers.map(u8::count_ones).min(), "{a} and {b}");
+        assert!(ours.is_none_or(|cover| cover & both == both));
+        assert_eq!(a.contains_range(b), both == members(a));
+    }
+}
+
+#[test]
+fn wide_bounds_convert_to_words_and_back() {
+    let range = IntRange::new(130, -1, 1 << 64).unwrap();
+    assert_eq!(range.to_words(), (vec![u64::MAX, u64::MAX, 3], vec![0, 1, 0]));
+    assert_eq!(IntRange::from_words(130, &[u64::MAX, u64::MAX, 3], &[0, 1]), Ok(range));
+}
+
+#[test]
+fn byte_ranges_behave_like_sets_of_bytes() {
+    let mut rng = Rng::with_seed(2);
+    let bytes = |ranges: &ByteRanges| BTreeSet::from_iter(ranges.iter().flatten());
+    let mut draw = || ByteRanges::covering((0..4).map(|_| rng.i64(-9..9)..rng.i64(-9..9)));
+    for (a, b) in (0..500).filter_map(|_| draw().zip(draw())) {
+        assert_eq!(bytes(&a.union(&b)), &bytes(&a) | &bytes(&b));
+        let common = a.intersection(&b).as_ref().map(bytes);
+        assert_eq!(common.unwrap_or_default(), &bytes(&a) & &bytes(&b));
+        assert_eq!(b.iter().all(|range| a.contains(range)), bytes(&b).is_subset(&bytes(&a)));
+    }
+}

@@ -1,0 +1,120 @@
+//! The rules, beyond what the conformance cases ask.
+
+use fastrand::Rng;
+use irattr::rules::{self, Signature};
+use irattr::{Attr, AttrBuilder, Context, IntRange, Kind, Place, ValueType};
+
+use crate::arbitrary::{self, PLACES, implies};
+use crate::support::{ARG, attrs, faults, list};
+
+fn intersect(a: &str, b: &str) -> Result<String, String> {
+    let result = rules::intersect(&attrs(a), &attrs(b));
+    result.map(|merged| merged.to_string()).map_err(|conflict| conflict.to_string())
+}
+
+#[test]
+fn two_ranges_give_their_cover_and_not_their_overlap() {
+    assert_eq!(intersect("range(i8 1, 4)", "range(i8 2, 9)").unwrap(), "range(i8 1, 9)");
+}
+
+#[test]
+fn ranges_of_different_widths_refuse_to_intersect() {
+    assert_eq!(
+        intersect("range(i8 1, 4)", "range(i16 1, 4)").unwrap_err(),
+        "the first has `range(i8 1, 4)`, but the second has `range(i16 1, 4)`"
+    );
+}
+
+#[test]
+fn a_refusal_names_the_attribute_and_its_place() {
+    let ctx = Context::new();
+    let [a, b] = ["noundef", r#""k"="v""#].map(|text| list(&ctx, &[(Place::Param(3), text)]));
+    let conflict = rules::intersect_lists(&ctx, &a, &b).unwrap_err();
+    assert_eq!((conflict.place(), conflict.key()), (Some(Place::Param(3)), Some(&b"k"[..])));
+    assert_eq!((conflict.first(), conflict.second()), (None, Some(&Attr::string("k", "v"))));
+}
+
+#[test]
+fn inlining_raises_a_stack_protector_but_never_adds_one() {
+    let merged = |caller| rules::merge_for_inlining(&attrs(caller), &attrs("sspstrong"));
+    assert_eq!(["ssp", "sspreq", "cold"].map(merged), ["sspstrong", "sspreq", "cold"].map(attrs));
+}
+
+/// Two ranges may have two equally small covers, so only the size is the same both ways.
+fn meaning(mut set: AttrBuilder) -> (Option<usize>, AttrBuilder) {
+    let size = |range: &IntRange| (0..8).filter(|n| range.contains(*n)).count();
+    (set.range().filter(|range| range.width() <= 3).map(size), set.remove(Kind::RANGE).clone())
+}
+
+#[test]
+fn intersection_is_weaker_idempotent_and_commutative() {
+    let (mut rng, mut weakened) = (Rng::with_seed(4), 0);
+    for place in PLACES.into_iter().cycle().take(9000) {
+        // Sets that share their kinds, or nearly all pairs would refuse.
+        let a = arbitrary::set(&mut rng, place);
+        let mut b = a.clone();
+        for kind in a.kinds() {
+            match rng.u8(..8) {
+                0 => b.remove(kind),
+                1..5 => b.add(arbitrary::of_kind(&mut rng, kind)),
+                _ => continue,
+            };
+        }
+        assert_eq!(rules::intersect(&a, &a).as_ref(), Ok(&a));
+        let (merged, swapped) = (rules::intersect(&a, &b).ok(), rules::intersect(&b, &a).ok());
+        assert_eq!(merged.clone().map(meaning), swapped.map(meaning), "{a} and {b}");
+        let Some(merged) = merged else { continue };
+        assert!(merged.iter().all(|attr| implies(&a, &attr) && implies(&b, &attr)), "{a} and {b}");
+        assert_eq!(rules::intersect(&merged, &a).as_ref(), Ok(&merged), "{a} and {b}");
+        weakened += usize::from(merged != a && merged != b);
+    }
+    assert!(weakened > 300, "only {weakened} pairs tested anything");
+}
+
+#[test]
+fn verify_returns_every_fault_with_its_place_and_kinds() {
+    let sets = [
+        (Place::Function, "alwaysinline noinline"),
+        (Place::Return, "nounwind"),
+        (ARG, "nonnull signext zeroext"),
+        (Place::Param(1), "noundef"),
+    ];
+    let signature = Signature::function(ValueType::POINTER, [ValueType::integer(8)]);
+    let faults = rules::verify(&list(&Context::new(), &sets), &signature);
+    assert_eq!(
+        Vec::from_iter(faults.iter().map(|fault| (fault.place(), fault.kinds()))),
+        [
+            (Place::Function, &[Kind::NO_INLINE, Kind::ALWAYS_INLINE][..]),
+            (Place::Return, &[Kind::NO_UNWIND]),
+            (ARG, &[Kind::NON_NULL]),
+            (ARG, &[Kind::ZERO_EXT, Kind::SIGN_EXT]),
+            (Place::Param(1), &[Kind::NO_UNDEF]),
+        ]
+    );
+}
+
+#[test]
+fn a_struct_with_a_scalable_vector_has_a_size_only_as_a_tuple() {
+    let is_sized = |ty: &str| {
+        faults(format!("declare void @f(ptr byval({}))", ty.replace('V', "<vscale x 1 x i8>")))
+            .is_empty()
+    };
+    assert_eq!(["V", "{ V, V }", "[2 x V]"].map(is_sized), [true; 3]);
+    assert_eq!(["{ V, i8 }", "{ { V } }", "{ [2 x V] }"].map(is_sized), [false; 3]);
+}
+
+#[test]
+fn abi_match_compares_only_how_values_are_passed() {
+    let ctx = Context::new();
+    let in_the_way = |place, call, callee| {
+        let [call, callee] = [call, callee].map(|text| list(&ctx, &[(place, text)]));
+        rules::abi_match(&call, &callee, 1).err().and_then(|conflict| conflict.kind())
+    };
+    assert_eq!(in_the_way(ARG, "nonnull align 8", "noundef align 4"), None);
+    assert_eq!(in_the_way(ARG, "byval(i8) align 8", "byval(i8) align 4"), Some(Kind::ALIGN));
+    assert_eq!(in_the_way(ARG, "byval(i8)", "byval(i16)"), Some(Kind::BY_VAL));
+    assert_eq!(in_the_way(ARG, "", "inreg"), Some(Kind::IN_REG));
+    assert_eq!(in_the_way(Place::Return, "zeroext", ""), Some(Kind::ZERO_EXT));
+    assert_eq!(in_the_way(Place::Param(1), "byval(i8)", ""), None);
+    assert_eq!(in_the_way(Place::Function, "alignstack(8)", ""), None);
+}

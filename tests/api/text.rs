@@ -1,0 +1,137 @@
+//! Parsing and printing.
+
+use fastrand::Rng;
+use irattr::text::{Groups, Parser, Printer};
+use irattr::{Attr, AttrBuilder, Captures, Context, Kind, Place, Type};
+
+use crate::arbitrary::{self, PLACES};
+use crate::support::{ARG, assert_fails, attrs, release};
+
+#[track_caller]
+fn check(input: &str, printed: &str) {
+    assert_eq!(Context::new().parse(ARG, input).unwrap().as_str(), printed);
+}
+
+#[track_caller]
+fn check_error(place: Place, input: &str, at_fault: &str, message: &str) {
+    let error = Parser::new(place).parse(input).unwrap_err();
+    assert_eq!((&input[error.span().unwrap()], &*error.to_string()), (at_fault, message));
+}
+
+#[test]
+fn the_later_of_two_alignments_wins() {
+    check("align 4 align 8", "align 8");
+}
+
+#[test]
+fn the_largest_alignment_survives() {
+    check("align 4294967296", "align 4294967296");
+}
+
+#[test]
+fn types_print_in_canonical_form() {
+    check("byval({i32,i8})", "byval({ i32, i8 })");
+    check(r#"sret(%"T") byref(i8 addrspace(2)*)"#, "byref(ptr addrspace(2)) sret(%T)");
+}
+
+#[test]
+fn quotes_and_control_bytes_in_keys_read_back() {
+    check(r#""a\22b"="c\22d""#, r#""a\22b"="c\22d""#);
+    check("\"é\t\\5C41\"", r#""é\09\\41""#);
+}
+
+#[test]
+fn nocapture_is_a_value_of_captures_and_not_a_kind() {
+    check("nocapture", "captures(none)");
+    assert_eq!(Attr::from_name("nocapture"), Ok(Attr::captures(Captures::NONE)));
+    assert_fails(Kind::from_name("nocapture"), "it is now `captures(none)`");
+}
+
+#[test]
+fn errors_say_where_and_what_was_expected() {
+    check_error(ARG, "align 3", "align 3", "1:1: alignment 3 is not a power of two");
+    check_error(ARG, "\"é\"\n nounwind", "nounwind", "2:2: `nounwind` applies only to functions");
+    check_error(
+        Place::Function,
+        "\"é\" uwtable(full)",
+        "full",
+        "1:13: expected `sync` or `async`, found `full`",
+    );
+    check_error(
+        ARG,
+        "nonull",
+        "nonull",
+        "1:1: unknown attribute `nonull`: expected one of LLVM 22's, or the end",
+    );
+}
+
+#[test]
+fn what_llvm_would_misread_is_refused() {
+    for text in ["align=3", "align=0", "alignstack=12"] {
+        assert_fails(Parser::group().parse(text), "not a power of two");
+    }
+    assert_fails(Parser::new(Place::Return).parse("nocapture"), "only to parameters");
+    assert_fails(Parser::new(ARG).parse("dereferenceable(18446744073709551616)"), "from 0 to");
+    assert_fails(Parser::new(ARG).parse("nofpclass(4294967297)"), "from 0 to 1023");
+    assert_fails(Parser::new(ARG).parse("initializes((0, 18446744073709551616))"), "i64");
+    assert_fails(Parser::new(Place::Function).parse("allocsize(1,4294967295)"), "must be below");
+}
+
+#[test]
+fn a_prefix_ends_with_its_last_attribute() {
+    let cases = [
+        ("nonnull align 8 ", "%p, i32 1)"),
+        ("", "  null"),
+        ("\"k\" ", "«host syntax»"),
+        ("noundef /* why */ ", "#0"),
+        ("noundef ", "\"unclosed"),
+    ];
+    for (start, rest) in cases {
+        let (parsed, used) = Parser::new(ARG).parse_prefix(format!("{start}{rest}")).unwrap();
+        assert_eq!(
+            (&start[..used], parsed),
+            (start.split(" /*").next().unwrap().trim(), attrs(start))
+        );
+    }
+}
+
+#[test]
+fn hooks_carry_the_hosts_types_both_ways() {
+    let parse = |text: &str, used| {
+        let hook = move |rest: &[u8]| match rest {
+            [b'$', ..] => Ok((Type::from_id(7), used)),
+            _ => Err("expected `$`".to_owned()),
+        };
+        Parser::new(ARG).type_hook(hook).parse(text)
+    };
+    let parsed = parse("sret( $x )", 2).unwrap();
+    assert_eq!(Printer::new().type_hook(|id| Some(format!("${id}"))).print(&parsed), "sret($7)");
+    assert_eq!(Printer::new().type_hook(|_| None).print(&parsed), "sret(<type 7>)");
+    assert_fails(parse("sret(i8)", 2), "1:6: expected `$`");
+    assert_fails(parse("sret($)", 99), "the type hook took 99 of 2 bytes");
+}
+
+#[test]
+fn a_group_that_loses_everything_gets_no_line() {
+    let ctx = Context::new();
+    let mut groups = Groups::new();
+    for text in ["hot", "cold hot"] {
+        groups.number(ctx.parse(Place::Function, text).unwrap());
+    }
+    let printed = groups.print_for(release(5), &Printer::new()).unwrap();
+    assert_eq!((printed.text(), printed.losses().len()), ("attributes #1 = { cold }\n", 2));
+}
+
+#[test]
+fn printing_then_parsing_gives_the_same_set() {
+    let (ctx, mut rng) = (Context::new(), Rng::with_seed(1));
+    for place in PLACES.into_iter().cycle().take(6000) {
+        let set = ctx.intern(&arbitrary::set(&mut rng, place));
+        assert!(std::ptr::eq(ctx.parse(place, set.as_str()).unwrap(), set), "{set}");
+        assert_eq!(*set.as_str().parse::<AttrBuilder>().unwrap(), **set);
+        assert!(set.iter().all(|attr| attr.to_string().parse() == Ok(attr)), "{set}");
+        if place == Place::Function && !set.is_empty() {
+            assert_eq!(*Parser::group().parse(Printer::group().print(set)).unwrap(), **set);
+        }
+    }
+}
