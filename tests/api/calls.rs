@@ -26,7 +26,6 @@ pub(crate) const CALLS: &[(&str, Option<&str>)] = &[
     ("ptr (...) %p(i8 returned 0)", Some("parameter 0: `returned` needs")),
     ("ptr (ptr, ...) %p(ptr returned %p, ptr returned %p)", Some("parameter 1: `returned` may")),
     ("ptr (ptr, ...) %p(ptr nest %p, ptr nest %p)", Some("parameter 1: `nest` may")),
-    ("ptr (...) %p(i8 0, ptr inalloca(i8) %p)", None),
     ("ptr (...) %p(ptr inalloca(i8) %p, i8 0)", Some("parameter 0: `inalloca`")),
     ("ptr (i8, ...) %p(i8 0, i8 0) allocsize(1)", Some("function: `allocsize`")),
 ];

@@ -92,7 +92,7 @@ fn what_is_not_ir_is_an_error_with_its_position() {
     assert_fails(read_rows("\nint main() {}"), "2:1: not LLVM IR");
     assert_fails(read_rows("#include <stdio.h>"), "-emit-llvm");
     assert_fails(read_rows(b"\xFF\xFE;\0"), "UTF-16");
-    assert_fails(read_rows("declare void @f()\nhello"), "2:1: expected `define`");
+    assert_fails(read_rows("define void @f() { ret void }\nhello"), "2:1: expected `define`");
 }
 
 const WITH_UNKNOWN: [(&str, &str); 7] = [

@@ -1,0 +1,429 @@
+// The rows of rows.rs on LLVM's own AttributeList.
+// Takes the workload file, then answers each row name on standard input with "COST CHECKSUM".
+
+#include <barrier>
+#include <chrono>
+#include <cmath>
+#include <fstream>
+#include <iostream>
+#include <malloc.h>
+#include <mutex>
+#include <set>
+#include <sstream>
+#include <thread>
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/Attributes.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using Clock = std::chrono::steady_clock;
+using Lists = std::vector<AttributeList>;
+
+constexpr int REPEATS = 4, THREAD_PASSES = 8;
+constexpr unsigned FUNCTION = AttributeList::FunctionIndex, RETURN = 0, PARAM = 1;
+constexpr std::pair<unsigned, Attribute::AttrKind> FLAGS[6] = {
+    {FUNCTION, Attribute::NoUnwind}, {PARAM, Attribute::NoUndef},
+    {FUNCTION, Attribute::Cold},     {PARAM, Attribute::NonNull},
+    {RETURN, Attribute::NoUndef},    {PARAM + 1, Attribute::NoAlias}};
+
+// An attribute that belongs to no context.
+struct Plain {
+  enum Form : uint8_t { Flag, Integer, Typed, Range, Ranges, String } form;
+  Attribute::AttrKind kind = Attribute::None;
+  // The integer, or an index into the workload's types, ranges or strings.
+  uint64_t value = 0;
+};
+
+struct Slot {
+  unsigned index, set;
+  std::vector<Plain> attrs;
+};
+
+static std::unique_ptr<Module> parse(const std::string &text, LLVMContext &context) {
+  SMDiagnostic error;
+  auto module = parseAssemblyString(text, error, context);
+  if (!module) {
+    error.print("workload", errs());
+    exit(1);
+  }
+  return module;
+}
+
+static struct Workload {
+  std::vector<std::vector<Slot>> lists;
+  std::vector<unsigned> sites;
+  std::vector<std::vector<ConstantRange>> ranges;
+  std::vector<std::pair<std::string, std::string>> strings;
+  std::string structs, types;
+  unsigned typeCount = 0;
+
+  Plain plain(Attribute attr) {
+    if (attr.isStringAttribute()) {
+      strings.emplace_back(attr.getKindAsString(), attr.getValueAsString());
+      return {Plain::String, Attribute::None, strings.size() - 1};
+    }
+    auto kind = attr.getKindAsEnum();
+    if (attr.isEnumAttribute())
+      return {Plain::Flag, kind};
+    if (attr.isIntAttribute())
+      return {Plain::Integer, kind, attr.getValueAsInt()};
+    if (attr.isTypeAttribute()) {
+      raw_string_ostream out(types);
+      attr.getValueAsType()->print(out << ", ", false, /*NoDetails=*/true);
+      return {Plain::Typed, kind, ++typeCount};
+    }
+    bool single = attr.isConstantRangeAttribute();
+    ranges.push_back(single ? std::vector{attr.getRange()} : attr.getInitializes().vec());
+    return {single ? Plain::Range : Plain::Ranges, kind, ranges.size() - 1};
+  }
+
+  void load(const char *path) {
+    std::ifstream file(path);
+    std::string calls;
+    for (std::string line; std::getline(file, line);) {
+      auto [tag, rest] = StringRef(line).split(' ');
+      std::istringstream numbers(rest.str());
+      if (tag == "fn" || tag == "value") {
+        calls += tag == "fn" ? "call void @f() " + rest.str() + "\n" : "call void @f(ptr " + rest.str() + " null)\n";
+      } else if (tag == "struct") {
+        structs += rest.str() + " = type {}\n";
+      } else if (tag == "list") {
+        lists.emplace_back();
+        // Position 0 wraps round to the function's index.
+        for (unsigned position, set; numbers >> position >> set;)
+          lists.back().push_back({position - 1, set, {}});
+      } else if (tag == "sites") {
+        for (unsigned list; numbers >> list;)
+          sites.push_back(list);
+      }
+    }
+    LLVMContext context;
+    std::vector<std::vector<Plain>> sets;
+    auto module = parse(structs + "define void @f() {\n" + calls + "ret void }", context);
+    for (Instruction &instruction : drop_end(module->begin()->front())) {
+      auto &call = cast<CallInst>(instruction);
+      sets.emplace_back();
+      for (Attribute attr : call.getAttributes().getAttributes(call.arg_empty() ? FUNCTION : PARAM))
+        sets.back().push_back(plain(attr));
+    }
+    for (auto &list : lists)
+      for (Slot &slot : list)
+        slot.attrs = sets[slot.set];
+  }
+} workload;
+
+struct Sample {
+  double cost;
+  uint64_t checksum;
+};
+
+static double nanos(Clock::duration time) { return std::chrono::duration<double, std::nano>(time).count(); }
+
+static double timed(size_t operations, auto work) {
+  auto start = Clock::now();
+  work();
+  return nanos(Clock::now() - start) / operations;
+}
+
+static double best(auto cost) {
+  double least = INFINITY;
+  for (int repeat = 0; repeat < REPEATS; ++repeat)
+    least = std::min(least, cost());
+  return least;
+}
+
+static void blackBox(const auto &value) { asm volatile("" : : "r"(&value) : "memory"); }
+
+static uint64_t digest(uint64_t sum, StringRef text) {
+  for (unsigned char byte : text)
+    sum = sum * 31 + byte;
+  return sum;
+}
+
+static uint64_t checksum(const Lists &lists) {
+  uint64_t sum = 0;
+  for (AttributeList list : lists) {
+    sum = digest(sum, "\n");
+    for (unsigned index : list.indexes())
+      if (list.hasAttributesAtIndex(index))
+        sum = digest(sum + index, list.getAsString(index));
+  }
+  return sum;
+}
+
+// A context that has the workload's types and no attributes.
+struct Store {
+  LLVMContext context;
+  ArrayRef<Type *> types;
+
+  Store() {
+    auto module = parse(workload.structs + "declare void @f(i8" + workload.types + ")", context);
+    types = module->begin()->getFunctionType()->params();
+  }
+
+  void add(AttrBuilder &builder, const Plain &attr) {
+    switch (attr.form) {
+    case Plain::Flag: builder.addAttribute(attr.kind); break;
+    case Plain::Integer: builder.addRawIntAttr(attr.kind, attr.value); break;
+    case Plain::Typed: builder.addTypeAttr(attr.kind, types[attr.value]); break;
+    case Plain::Range: builder.addRangeAttr(workload.ranges[attr.value][0]); break;
+    case Plain::Ranges: builder.addConstantRangeListAttr(attr.kind, workload.ranges[attr.value]); break;
+    case Plain::String:
+      builder.addAttribute(workload.strings[attr.value].first, workload.strings[attr.value].second);
+    }
+  }
+
+  void buildInto(Lists &lists) {
+    AttrBuilder builder(context);
+    SmallVector<AttributeSet, 16> params;
+    for (unsigned site : workload.sites) {
+      AttributeSet function, result;
+      params.clear();
+      for (const Slot &slot : workload.lists[site]) {
+        builder.clear();
+        for (const Plain &attr : slot.attrs)
+          add(builder, attr);
+        AttributeSet set = AttributeSet::get(context, builder);
+        if (slot.index == FUNCTION) {
+          function = set;
+        } else if (slot.index == RETURN) {
+          result = set;
+        } else {
+          params.resize(slot.index);
+          params.back() = set;
+        }
+      }
+      lists.push_back(AttributeList::get(context, function, result, params));
+    }
+  }
+};
+
+struct NoLock {
+  void lock() {}
+  void unlock() {}
+};
+
+struct Built : Store {
+  Lists lists;
+  std::vector<char> flagged;
+
+  Built() {
+    buildInto(lists);
+    for (size_t n = 0; n < lists.size(); ++n)
+      flagged.push_back(lists[n].hasAttributeAtIndex(FLAGS[n % 6].first, FLAGS[n % 6].second));
+  }
+
+  void toggle(Lists &edited, int pass, auto &&mutex) {
+    for (size_t n = 0; n < edited.size(); ++n) {
+      auto [index, kind] = FLAGS[n % 6];
+      std::lock_guard guard(mutex);
+      edited[n] = flagged[n] == (pass % 2 == 0) ? edited[n].removeAttributeAtIndex(context, index, kind)
+                                                : edited[n].addAttributeAtIndex(context, index, kind);
+    }
+  }
+
+  uint64_t churn() {
+    uint64_t count = 0;
+    for (AttributeList list : lists)
+      count += list.addFnAttribute(context, Attribute::Naked).hasFnAttr(Attribute::Naked);
+    return count;
+  }
+
+  // Edits the three sets and makes one list, which is faster than three edits of the list.
+  void batch(Lists &edited) {
+    SmallVector<AttributeSet, 16> params;
+    for (AttributeList &list : edited) {
+      params.assign(1, list.getParamAttrs(0).addAttribute(context, Attribute::NoFree));
+      for (unsigned n = 1, sets = list.getNumAttrSets(); n + 2 < sets; ++n)
+        params.push_back(list.getParamAttrs(n));
+      list = AttributeList::get(context, list.getFnAttrs().addAttribute(context, Attribute::Cold),
+                                list.getRetAttrs().addAttribute(context, Attribute::InReg), params);
+    }
+  }
+
+  void setPayloads(Lists &edited) {
+    for (size_t n = 0; n < edited.size(); ++n) {
+      uint64_t bytes = 8 << (n / 3 % 4);
+      AttributeList &list = edited[n];
+      if (n % 3 == 0)
+        list = list.addAttributeAtIndex(context, PARAM, Attribute::getWithAlignment(context, Align(bytes)));
+      else if (n % 3 == 1)
+        list = list.addDereferenceableParamAttr(context, 0, bytes);
+      else
+        list = list.addFnAttribute(context, "frame-pointer", "all");
+    }
+  }
+
+  Sample editAgain(auto edit) {
+    Lists edited = lists;
+    edit(*this, edited);
+    double cost = best([&] {
+      edited = lists;
+      return timed(lists.size(), [&] { edit(*this, edited); });
+    });
+    return {cost, checksum(edited)};
+  }
+
+  Sample query(size_t questions, auto ask) {
+    uint64_t total = 0;
+    double cost = best([&] {
+      return timed(questions * lists.size(), [&] {
+        uint64_t sum = 0;
+        for (const AttributeList &list : lists)
+          sum += ask(list);
+        blackBox(total = sum);
+      });
+    });
+    return {cost, total};
+  }
+
+  Sample queryParams(auto ask) {
+    return query(3, [&](const AttributeList &list) -> uint64_t { return ask(list, 0) + ask(list, 1) + ask(list, 2); });
+  }
+
+  Sample print(const std::vector<std::pair<size_t, unsigned>> &sets) {
+    uint64_t bytes = 0;
+    double cost = timed(sets.size(), [&] {
+      for (auto [n, index] : sets)
+        bytes += lists[n].getAsString(index).size();
+    });
+    return {cost, bytes};
+  }
+};
+
+static std::vector<std::pair<size_t, unsigned>> distinctSets() {
+  Built built;
+  DenseSet<AttributeSet> seen;
+  std::vector<std::pair<size_t, unsigned>> first;
+  for (size_t n = 0; n < built.lists.size(); ++n)
+    for (const Slot &slot : workload.lists[workload.sites[n]])
+      if (seen.insert(built.lists[n].getAttributes(slot.index)).second)
+        first.emplace_back(n, slot.index);
+  return first;
+}
+
+static Sample bestSample(auto sample) {
+  Sample last;
+  return {best([&] { return (last = sample()).cost; }), last.checksum};
+}
+
+static double onTwoThreads(auto pass) {
+  std::barrier ready(2);
+  Clock::time_point starts[2], ends[2];
+  auto run = [&](int thread) {
+    ready.arrive_and_wait();
+    starts[thread] = Clock::now();
+    for (int n = 0; n < THREAD_PASSES; ++n)
+      pass(thread, n);
+    ends[thread] = Clock::now();
+  };
+  std::thread first(run, 0), second(run, 1);
+  first.join(), second.join();
+  auto time = std::max(ends[0], ends[1]) - std::min(starts[0], starts[1]);
+  return nanos(time) / (2 * THREAD_PASSES * workload.sites.size());
+}
+
+static Sample toggleOnTwoThreads(std::array<Built *, 2> built, auto &&mutex) {
+  Lists edited[2] = {built[0]->lists, built[1]->lists};
+  for (int thread : {0, 1})
+    built[thread]->toggle(edited[thread], 0, mutex);
+  double cost = best([&] {
+    return onTwoThreads([&](int thread, int n) { built[thread]->toggle(edited[thread], n + 1, mutex); });
+  });
+  return {cost, checksum(edited[0]) + checksum(edited[1])};
+}
+
+static double heapInUse() {
+  auto info = mallinfo2();
+  return info.uordblks + info.hblkhd;
+}
+
+static Sample measure(const std::string &row) {
+  using List = const AttributeList &;
+  size_t sites = workload.sites.size();
+  Lists lists;
+  lists.reserve(sites);
+  auto built = std::make_unique<Built>();
+
+  if (row == "build_fresh" || row == "build_warm") {
+    std::unique_ptr<Store> fresh;
+    double cost = best([&] {
+      lists.clear();
+      Store &store = row == "build_warm" ? *built : *(fresh = std::make_unique<Store>());
+      return timed(sites, [&] { store.buildInto(lists); });
+    });
+    return {cost, checksum(lists)};
+  }
+  if (row == "edit_kept") {
+    double cost = best([&] {
+      lists = (built = std::make_unique<Built>())->lists;
+      return timed(sites, [&] { built->toggle(lists, 0, NoLock()); });
+    });
+    return {cost, checksum(lists)};
+  }
+  if (row == "memory") {
+    Store store;
+    double before = heapInUse();
+    store.buildInto(lists);
+    double bytes = heapInUse() - before;
+    return {bytes, checksum(lists)};
+  }
+  if (row == "edit_hit")
+    return built->editAgain([](Built &built, Lists &lists) { built.toggle(lists, 0, NoLock()); });
+  if (row == "edit_batch")
+    return built->editAgain(std::mem_fn(&Built::batch));
+  if (row == "edit_payload")
+    return built->editAgain(std::mem_fn(&Built::setPayloads));
+  if (row == "edit_churn")
+    return bestSample([&] {
+      Built fresh;
+      uint64_t count;
+      return Sample{timed(sites, [&] { count = fresh.churn(); }), count};
+    });
+  if (row == "has_fn")
+    return built->query(1, [](List list) { return list.hasFnAttr(Attribute::NoUnwind); });
+  if (row == "has_param")
+    return built->queryParams([](List list, unsigned n) { return list.hasParamAttr(n, Attribute::NonNull); });
+  if (row == "param_align")
+    return built->queryParams([](List list, unsigned n) {
+      MaybeAlign align = list.getParamAlignment(n);
+      return align ? align->value() : 0;
+    });
+  if (row == "param_deref")
+    return built->queryParams([](List list, unsigned n) { return list.getParamDereferenceableBytes(n); });
+  if (row == "has_string")
+    return built->query(2, [](List list) { return list.hasFnAttr("target-cpu") + 2 * list.hasFnAttr("no-builtins"); });
+  if (row == "clone")
+    return built->query(1, [](AttributeList copy) { return blackBox(copy), 1; });
+  if (row == "print_first")
+    return bestSample([sets = distinctSets()] { return Built().print(sets); });
+  if (row == "print_again")
+    return bestSample([&, sets = distinctSets()] { return built->print(sets); });
+  if (row == "threads_shared")
+    return toggleOnTwoThreads({built.get(), built.get()}, std::mutex());
+
+  Built other;
+  std::array<Built *, 2> own = {built.get(), &other};
+  if (row == "threads_own")
+    return toggleOnTwoThreads(own, NoLock());
+  if (row == "threads_churn") {
+    uint64_t counts[2];
+    double cost = best([&] { return onTwoThreads([&](int thread, int) { counts[thread] = own[thread]->churn(); }); });
+    return {cost, counts[0] + counts[1]};
+  }
+  std::cerr << "there is no row `" << row << "`\n";
+  exit(1);
+}
+
+int main(int, char **argv) {
+  workload.load(argv[1]);
+  for (std::string row; std::cin >> row;) {
+    Sample sample = measure(row);
+    std::cout << std::fixed << sample.cost << ' ' << sample.checksum << std::endl;
+  }
+}

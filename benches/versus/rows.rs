@@ -1,0 +1,301 @@
+//! The work of each row. `llvm.cpp` does the same, function for function.
+
+use std::collections::HashSet;
+use std::hint::black_box;
+use std::sync::Barrier;
+use std::time::Instant;
+
+use irattr::Place::{Function, Param, Return};
+use irattr::{Align, Attr, Kind, Place};
+
+use crate::store::Store;
+use crate::workload::{Workload, heap_in_use};
+
+pub(crate) const ROWS: [&str; 19] = [
+    "build_fresh",
+    "build_warm",
+    "edit_hit",
+    "edit_kept",
+    "edit_churn",
+    "edit_batch",
+    "edit_payload",
+    "has_fn",
+    "has_param",
+    "param_align",
+    "param_deref",
+    "has_string",
+    "print_first",
+    "print_again",
+    "threads_shared",
+    "threads_own",
+    "memory",
+    "clone",
+    "threads_churn",
+];
+
+/// How often a row is repeated in one turn. The first time warms the processor's caches.
+const REPEATS: usize = 4;
+/// Passes over the sites by each of two threads, so that starting them counts for little. Even.
+const THREAD_PASSES: usize = 8;
+
+/// Site `n` has flag `n % 6` added, or removed if it has it.
+const FLAGS: [(Place, Kind); 6] = [
+    (Function, Kind::NO_UNWIND),
+    (Param(0), Kind::NO_UNDEF),
+    (Function, Kind::COLD),
+    (Param(0), Kind::NON_NULL),
+    (Return, Kind::NO_UNDEF),
+    (Param(1), Kind::NO_ALIAS),
+];
+
+/// Nanoseconds per operation (bytes for `memory`), and a digest of the results.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub(crate) cost: f64,
+    pub(crate) checksum: u64,
+}
+
+// Never inlined, so that profilers can tell timed work from the rest.
+#[inline(never)]
+fn timed(operations: usize, work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_nanos() as f64 / operations as f64
+}
+
+fn best(mut cost: impl FnMut() -> f64) -> f64 {
+    (0..REPEATS).map(|_| cost()).fold(f64::INFINITY, f64::min)
+}
+
+fn digest(sum: u64, text: &str) -> u64 {
+    text.bytes().fold(sum, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
+}
+
+fn checksum<S: Store>(lists: &[S::List]) -> u64 {
+    lists.iter().fold(0, |sum, list| {
+        S::places(list).into_iter().fold(digest(sum, "\n"), |sum, place| {
+            let sum = sum.wrapping_add(place.to_llvm_index().unwrap().into());
+            S::print(list, place, |text| digest(sum, text))
+        })
+    })
+}
+
+/// A new store with the list of every site.
+struct Built<S: Store> {
+    store: S,
+    lists: Vec<S::List>,
+    /// Whether each site has its one of [`FLAGS`].
+    flagged: Vec<bool>,
+}
+
+fn build_into<S: Store>(store: &S, workload: &Workload, lists: &mut Vec<S::List>) {
+    let mut scratch = S::Scratch::default();
+    lists.extend(workload.sites().map(|site| store.build(&mut scratch, site)));
+}
+
+impl<S: Store> Built<S> {
+    fn new(workload: &Workload) -> Built<S> {
+        let (store, mut lists) = (S::default(), Vec::new());
+        build_into(&store, workload, &mut lists);
+        let flags = lists.iter().zip(FLAGS.iter().cycle());
+        let flagged = flags.map(|(list, &(place, kind))| S::has(list, place, kind)).collect();
+        Built { store, lists, flagged }
+    }
+
+    /// Even passes change each site's flag, and odd ones change it back.
+    fn toggle(&self, lists: &mut [S::List], pass: usize) {
+        for (n, list) in lists.iter_mut().enumerate() {
+            let (place, kind) = FLAGS[n % FLAGS.len()];
+            if self.flagged[n] == pass.is_multiple_of(2) {
+                self.store.remove(list, place, kind);
+            } else {
+                self.store.add(list, place, kind.try_into().unwrap());
+            }
+        }
+    }
+
+    /// Adds a flag that no site has to a copy, and counts the copies that then have it.
+    fn churn(&self) -> u64 {
+        let edited = self.lists.iter().filter(|&list| {
+            let mut copy = list.clone();
+            self.store.add(&mut copy, Function, Attr::NAKED);
+            S::has(&copy, Function, Kind::NAKED)
+        });
+        edited.count() as u64
+    }
+
+    fn batch(&self, lists: &mut [S::List]) {
+        for list in lists {
+            let attrs = [(Function, Attr::COLD), (Return, Attr::IN_REG), (Param(0), Attr::NO_FREE)];
+            self.store.add_three(list, attrs);
+        }
+    }
+
+    fn set_payloads(&self, lists: &mut [S::List]) {
+        for (n, list) in lists.iter_mut().enumerate() {
+            let bytes = 8 << (n / 3 % 4);
+            let (place, attr) = match n % 3 {
+                0 => (Param(0), Attr::align(Align::from_bytes(bytes).unwrap())),
+                1 => (Param(0), Attr::dereferenceable(bytes).unwrap()),
+                _ => (Function, Attr::string("frame-pointer", "all")),
+            };
+            self.store.add(list, place, attr);
+        }
+    }
+
+    /// Times `edit` on a copy of every handle, when all its results already exist.
+    fn edit_again(&self, edit: impl Fn(&Self, &mut [S::List])) -> Sample {
+        let mut results = self.lists.clone();
+        edit(self, &mut results);
+        let mut lists = Vec::new();
+        let cost = best(|| {
+            lists = self.lists.clone();
+            timed(lists.len(), || edit(self, &mut lists))
+        });
+        Sample { cost, checksum: checksum::<S>(&lists) }
+    }
+
+    /// `ask` puts `questions` to a list and sums the answers.
+    fn query(&self, questions: usize, ask: impl Fn(&S::List) -> u64) -> Sample {
+        let mut checksum = 0;
+        let mut pass = || checksum = black_box(black_box(&self.lists).iter().map(&ask).sum());
+        let cost = best(|| timed(questions * self.lists.len(), &mut pass));
+        Sample { cost, checksum }
+    }
+
+    fn query_params(&self, ask: impl Fn(&S::List, Place) -> u64) -> Sample {
+        self.query(3, |list| (0..3).map(|n| ask(list, Param(n))).sum())
+    }
+
+    fn print(&self, sets: &[(usize, Place)]) -> Sample {
+        let mut checksum = 0;
+        let print = |&(n, place): &_| S::print(&self.lists[n], place, |text| black_box(text).len());
+        let cost = timed(sets.len(), || checksum = sets.iter().map(print).sum::<usize>() as u64);
+        Sample { cost, checksum }
+    }
+}
+
+/// The site and place at which each distinct set first stands.
+fn distinct_sets(workload: &Workload) -> Vec<(usize, Place)> {
+    let mut seen = HashSet::new();
+    let sites = workload.sites().enumerate();
+    let slots = sites.flat_map(|(n, site)| site.iter().map(move |slot| (n, slot)));
+    slots.filter(|(_, (_, attrs))| seen.insert(attrs)).map(|(n, (place, _))| (n, *place)).collect()
+}
+
+fn best_sample(mut sample: impl FnMut() -> Sample) -> Sample {
+    (0..REPEATS).map(|_| sample()).min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap()
+}
+
+/// The time from the first thread's start to the last one's end, over all their operations.
+fn on_two_threads<T: Send>(
+    states: &mut [T; 2],
+    sites: usize,
+    pass: impl Fn(&mut T, usize) + Sync,
+) -> f64 {
+    let ready = Barrier::new(2);
+    let run = |state: &mut T| {
+        ready.wait();
+        let start = Instant::now();
+        (0..THREAD_PASSES).for_each(|n| pass(state, n));
+        (start, Instant::now())
+    };
+    let [a, b] = std::thread::scope(|scope| {
+        let threads = states.each_mut().map(|state| scope.spawn(|| run(state)));
+        threads.map(|thread| thread.join().unwrap())
+    });
+    (a.1.max(b.1) - a.0.min(b.0)).as_nanos() as f64 / (2 * THREAD_PASSES * sites) as f64
+}
+
+fn toggle_on_two_threads<S: Store>(built: [&Built<S>; 2]) -> Sample {
+    let mut states = built.map(|built| (built, built.lists.clone()));
+    states.iter_mut().for_each(|(built, lists)| built.toggle(lists, 0));
+    let _results = states.clone();
+    let sites = built[0].lists.len();
+    let cost =
+        best(|| on_two_threads(&mut states, sites, |(built, lists), n| built.toggle(lists, n + 1)));
+    Sample { cost, checksum: checksum::<S>(&states[0].1).wrapping_add(checksum::<S>(&states[1].1)) }
+}
+
+pub(crate) fn measure<S: Store>(row: &str, workload: &Workload) -> Sample {
+    let built = || Built::<S>::new(workload);
+    let sites = workload.sites.len();
+    let mut lists = Vec::with_capacity(sites);
+    let cost = match row {
+        "build_fresh" => best(|| {
+            lists.clear();
+            let store = S::default();
+            timed(sites, || build_into(&store, workload, &mut lists))
+        }),
+        "build_warm" => {
+            let warm = built();
+            best(|| {
+                lists.clear();
+                timed(sites, || build_into(&warm.store, workload, &mut lists))
+            })
+        }
+        "edit_kept" => best(|| {
+            lists.clear();
+            let fresh = built();
+            lists.extend_from_slice(&fresh.lists);
+            timed(sites, || fresh.toggle(&mut lists, 0))
+        }),
+        "memory" => {
+            let before = heap_in_use();
+            build_into(&S::default(), workload, &mut lists);
+            heap_in_use() - before
+        }
+        "edit_hit" => return built().edit_again(|built, lists| built.toggle(lists, 0)),
+        "edit_batch" => return built().edit_again(Built::batch),
+        "edit_payload" => return built().edit_again(Built::set_payloads),
+        "edit_churn" => {
+            return best_sample(|| {
+                let (fresh, mut checksum) = (built(), 0);
+                Sample { cost: timed(sites, || checksum = fresh.churn()), checksum }
+            });
+        }
+        "has_fn" => return built().query(1, |list| S::has(list, Function, Kind::NO_UNWIND).into()),
+        "has_param" => {
+            return built().query_params(|list, place| S::has(list, place, Kind::NON_NULL).into());
+        }
+        "param_align" => {
+            return built()
+                .query_params(|list, place| S::alignment(list, place).map_or(0, Align::bytes));
+        }
+        "param_deref" => {
+            return built()
+                .query_params(|list, place| S::dereferenceable(list, place).unwrap_or(0));
+        }
+        "has_string" => {
+            let has = |list: &S::List, key| u64::from(S::has_string(list, key));
+            return built().query(2, |list| has(list, "target-cpu") + 2 * has(list, "no-builtins"));
+        }
+        "clone" => {
+            return built().query(1, |list| {
+                black_box(&list.clone());
+                1
+            });
+        }
+        "print_first" => {
+            let sets = distinct_sets(workload);
+            return best_sample(|| built().print(&sets));
+        }
+        "print_again" => {
+            let (sets, printed) = (distinct_sets(workload), built());
+            printed.print(&sets);
+            return best_sample(|| printed.print(&sets));
+        }
+        "threads_shared" => return toggle_on_two_threads([&built(); 2]),
+        "threads_own" => return toggle_on_two_threads([&built(), &built()]),
+        "threads_churn" => {
+            let own = [built(), built()];
+            let mut states = own.each_ref().map(|built| (built, 0));
+            let cost = best(|| {
+                on_two_threads(&mut states, sites, |(built, count), _| *count = built.churn())
+            });
+            return Sample { cost, checksum: states[0].1 + states[1].1 };
+        }
+        _ => panic!("there is no row `{row}`"),
+    };
+    Sample { cost, checksum: checksum::<S>(&lists) }
+}
