@@ -24,7 +24,7 @@ using namespace llvm;
 using Clock = std::chrono::steady_clock;
 using Lists = std::vector<AttributeList>;
 
-constexpr int REPEATS = 4, THREAD_PASSES = 8;
+constexpr int REPEATS = 8, THREAD_PASSES = 8;
 constexpr unsigned FUNCTION = AttributeList::FunctionIndex, RETURN = 0, PARAM = 1;
 constexpr std::pair<unsigned, Attribute::AttrKind> FLAGS[6] = {
     {FUNCTION, Attribute::NoUnwind}, {PARAM, Attribute::NoUndef},

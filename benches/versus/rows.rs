@@ -34,7 +34,7 @@ pub(crate) const ROWS: [&str; 19] = [
 ];
 
 /// How often a row is repeated in one turn. The first time warms the processor's caches.
-const REPEATS: usize = 4;
+const REPEATS: usize = 8;
 /// Passes over the sites by each of two threads, so that starting them counts for little. Even.
 const THREAD_PASSES: usize = 8;
 

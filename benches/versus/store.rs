@@ -26,42 +26,47 @@ impl Store for Context {
     type List = AttrList;
     type Scratch = AttrBuilder;
 
-    #[inline]
+    #[inline(always)]
     fn build(&self, builder: &mut AttrBuilder, site: &Site) -> AttrList {
         workload::build(self, builder, site)
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&self, list: &mut AttrList, place: Place, attr: Attr) {
         list.add(self, place, attr);
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_three(&self, list: &mut AttrList, [a, b, c]: [(Place, Attr); 3]) {
         *list = list.edit(self).add(a.0, a.1).add(b.0, b.1).add(c.0, c.1).finish();
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove(&self, list: &mut AttrList, place: Place, kind: Kind) {
         list.remove(self, place, kind);
     }
 
+    #[inline(always)]
     fn has(list: &AttrList, place: Place, kind: Kind) -> bool {
         list.has(place, kind)
     }
 
+    #[inline(always)]
     fn alignment(list: &AttrList, place: Place) -> Option<Align> {
         list.alignment(place)
     }
 
+    #[inline(always)]
     fn dereferenceable(list: &AttrList, place: Place) -> Option<u64> {
         list.get(place).dereferenceable()
     }
 
+    #[inline(always)]
     fn has_string(list: &AttrList, key: &str) -> bool {
         list.get(Place::Function).has_string(key)
     }
 
+    #[inline(always)]
     fn print<T>(list: &AttrList, place: Place, read: impl FnOnce(&str) -> T) -> T {
         read(list.get(place).as_str())
     }

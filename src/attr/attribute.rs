@@ -22,8 +22,19 @@ use crate::Error;
 /// assert_eq!(Attr::string("target-cpu", "x86-64").to_string(), r#""target-cpu"="x86-64""#);
 /// assert!(Attr::dereferenceable(0).is_err());
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Attr(pub(super) Repr);
+
+impl Clone for Attr {
+    // The derived one is too large to inline, and most attributes are scalars.
+    #[inline]
+    fn clone(&self) -> Attr {
+        match self.0 {
+            Repr::Scalar(kind, int) => Attr::scalar(kind, int),
+            _ => Attr(self.0.clone()),
+        }
+    }
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Repr {
@@ -41,10 +52,12 @@ pub(super) struct Pair {
 }
 
 impl Pair {
+    #[inline]
     pub(super) fn key(&self) -> &[u8] {
         &self.bytes[..self.key_len]
     }
 
+    #[inline]
     pub(super) fn value(&self) -> &[u8] {
         &self.bytes[self.key_len..]
     }
@@ -264,11 +277,13 @@ impl Attr {
     }
 
     /// Returns the key of a string attribute.
+    #[inline]
     pub fn key(&self) -> Option<&[u8]> {
         if let Repr::String(pair) = &self.0 { Some(pair.key()) } else { None }
     }
 
     /// Returns the value of a string attribute.
+    #[inline]
     pub fn value(&self) -> Option<&[u8]> {
         if let Repr::String(pair) = &self.0 { Some(pair.value()) } else { None }
     }

@@ -55,12 +55,24 @@ impl RefUnwindSafe for Shared {}
 pub(super) struct LiveLists {
     count: AtomicUsize,
     bytes: AtomicUsize,
+    /// How often the global table has been asked for a list that it had.
+    hits: AtomicUsize,
 }
 
 impl LiveLists {
     #[inline]
     pub(super) fn count(&self) -> usize {
         self.count.load(Relaxed)
+    }
+
+    /// Counts a hit, and returns whether there have been enough to repay a cache.
+    #[inline]
+    pub(super) fn count_hit(&self) -> bool {
+        const HITS_PER_LIST: usize = 16;
+        const FEWEST_LISTS: usize = 256;
+        let hits = self.hits.load(Relaxed).saturating_add(1);
+        self.hits.store(hits, Relaxed);
+        hits / HITS_PER_LIST > self.count().max(FEWEST_LISTS)
     }
 
     #[inline]

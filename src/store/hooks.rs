@@ -7,13 +7,17 @@
 //! | `irattr_lock_timing` | the time for which the global lock is held is added up          |
 
 #[cfg(irattr_shuttle)]
-pub(super) use modelled::{Mutex, MutexGuard, pretend_busy, yield_point};
+pub(super) use modelled::{Mutex, Mutex as BriefMutex, MutexGuard, pretend_busy, yield_point};
 #[cfg(not(irattr_shuttle))]
-pub(super) use real::{Mutex, MutexGuard, pretend_busy, yield_point};
+pub(super) use real::{BriefMutex, Mutex, MutexGuard, pretend_busy, yield_point};
 
 #[cfg(not(irattr_shuttle))]
 mod real {
     pub(crate) use parking_lot::{Mutex, MutexGuard};
+
+    /// For a few instructions at a time. Unlocking is a plain store, which saves one of the four
+    /// atomic operations that make up most of an edit.
+    pub(crate) type BriefMutex<T> = spin::mutex::SpinMutex<T, spin::Yield>;
 
     /// Marks a step at which another thread's progress changes the outcome.
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::list_table;
 use super::node::Node;
 use super::set::{AttrSet, NO_ATTRS};
 use super::slots::{Draft, Near, Slot, Slots};
-use crate::attr::{Align, AttrBuilder, Kind, Place, Word};
+use crate::attr::{Align, AttrBuilder, Kind, Place};
 
 /// The attributes of a function or call: a set for each [`Place`].
 ///
@@ -121,17 +121,20 @@ impl AttrList {
     }
 
     /// Returns whether the set at `place` has `kind`. It is faster than asking the set.
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, place: Place, kind: Kind) -> bool {
         if place == Place::Function {
-            return self
-                .0
-                .as_ref()
-                .map_or(&const { Word::empty() }, |node| &node.function)
-                .has(kind);
+            // As in `slot`. A constant word would be folded back into a branch.
+            let word = self.0.as_ref().map_or(&NO_ATTRS.scalars().word, |node| &node.function);
+            return word.has(kind);
         }
         let slot = self.slot(place);
-        slot.summary().has(kind).unwrap_or_else(|| self.set_in(slot).has(kind))
+        slot.summary().has(kind).unwrap_or_else(|| self.set_has(slot, kind))
+    }
+
+    #[inline(never)]
+    fn set_has(&self, slot: Slot, kind: Kind) -> bool {
+        self.set_in(slot).has(kind)
     }
 
     /// Returns the value of `align` at `place`. It is faster than asking the set.

@@ -1,107 +1,123 @@
 //! A context's cache of lists, which keeps repeated requests off the global lock.
 //!
-//! Without contention the global table is just as fast, so a context has no cache until one of
-//! its threads has had to wait for the lock.
+//! A context has none until one of its threads has had to wait for that lock, or its lists have
+//! each been asked for many times.
 
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use once_cell::sync::OnceCell;
 
-use super::hooks::{Mutex, yield_point};
+use super::hooks::{BriefMutex, yield_point};
 use super::node::Node;
 
-const WAYS: usize = 7;
+const WAYS: usize = 6;
 
-/// The number of buckets at each size: 4 KB, 128 KB and 2 MB. All powers of two.
-const TIER_BUCKETS: [usize; 3] = [64, 2048, 32768];
+/// The number of buckets at each size, from 4 KB to 2 MB. All powers of two.
+const TIER_BUCKETS: [usize; 5] = [64, 512, 2048, 8192, 32768];
+/// At this many lists to a bucket, about one in twenty finds no room.
+const LISTS_PER_BUCKET: usize = 4;
 
-/// A lock, seven tags and seven pointers fill one cache line.
+/// One cache line.
 #[repr(align(64))]
 #[derive(Default)]
-struct Bucket(Mutex<Ways>);
-
-/// A list's tag is a byte of its key. No two occupied ways share a tag.
-#[derive(Default)]
-struct Ways {
-    tags: [u8; WAYS],
-    nodes: [Weak<Node>; WAYS],
+struct Bucket {
+    /// A byte of each way's key; no two occupied ways share one. Written under the lock, but read
+    /// without it, so that a miss takes no lock.
+    tags: AtomicU64,
+    nodes: BriefMutex<[Weak<Node>; WAYS]>,
 }
 
 const VACANT: u8 = 0;
 
+#[inline]
 fn tag(key: u64) -> u8 {
     ((key >> 32) as u8).max(VACANT + 1)
 }
 
-impl Ways {
+impl Bucket {
+    #[inline]
+    fn of(tier: &[Bucket], key: u64) -> &Bucket {
+        &tier[key as usize & (tier.len() - 1)]
+    }
+
+    /// The first way with `tag`. A loop would mispredict its exit.
     #[inline]
     fn find(&self, tag: u8) -> Option<usize> {
-        self.tags.iter().position(|&held| held == tag)
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
+        let differences = self.tags.load(Relaxed) ^ u64::from_le_bytes([tag; 8]);
+        let zero_bytes = differences.wrapping_sub(ONES) & !differences & ONES << 7;
+        Some(zero_bytes.trailing_zeros() as usize / 8).filter(|&way| way < WAYS)
     }
-}
 
-#[inline]
-fn bucket(tier: &[Bucket], key: u64) -> &Mutex<Ways> {
-    &tier[key as usize & (tier.len() - 1)].0
+    /// The caller holds the lock.
+    fn set_tag(&self, way: usize, tag: u8) {
+        let mut tags = self.tags.load(Relaxed).to_le_bytes();
+        tags[way] = tag;
+        self.tags.store(u64::from_le_bytes(tags), Relaxed);
+    }
 }
 
 /// Another thread may be using a tier at any time, so an outgrown one stays until the context goes.
 #[derive(Default)]
 pub(super) struct ListCache {
-    /// Each is allocated only after those before it.
+    /// One more than the index of the tier in use. Those before it may have been skipped.
+    depth: AtomicUsize,
     tiers: [OnceCell<Box<[Bucket]>>; TIER_BUCKETS.len()],
 }
 
 impl ListCache {
     #[inline]
-    fn allocated(&self) -> impl Iterator<Item = &[Bucket]> {
-        self.tiers.iter().map_while(|tier| tier.get().map(|buckets| &**buckets))
+    fn current(&self) -> Option<&[Bucket]> {
+        Some(self.tiers.get(self.depth.load(Relaxed).wrapping_sub(1))?.get()?)
     }
 
     #[inline]
-    fn current(&self, key: u64) -> Option<&Mutex<Ways>> {
-        Some(bucket(self.allocated().last()?, key))
+    pub(super) fn is_started(&self) -> bool {
+        self.depth.load(Relaxed) > 0
     }
 
-    #[cold]
     pub(super) fn make_room_for(&self, lists: usize) {
-        for (tier, buckets) in self.tiers.iter().zip(TIER_BUCKETS) {
-            tier.get_or_init(|| (0..buckets).map(|_| Bucket::default()).collect());
-            if lists <= buckets * WAYS / 2 {
-                break;
-            }
+        let too_small = TIER_BUCKETS.partition_point(|buckets| buckets * LISTS_PER_BUCKET < lists);
+        let wanted = too_small.min(TIER_BUCKETS.len() - 1);
+        if wanted >= self.depth.load(Relaxed) {
+            let buckets = (0..TIER_BUCKETS[wanted]).map(|_| Bucket::default());
+            self.tiers[wanted].get_or_init(|| buckets.collect());
+            self.depth.fetch_max(wanted + 1, Relaxed);
         }
     }
 
     /// A live list that may have `key`. The caller compares contents.
     #[inline]
     pub(super) fn guess(&self, key: u64) -> Option<Arc<Node>> {
-        let ways = self.current(key)?.lock();
+        let bucket = Bucket::of(self.current()?, key);
+        let way = bucket.find(tag(key))?;
+        let nodes = bucket.nodes.lock();
         yield_point();
-        ways.nodes[ways.find(tag(key))?].upgrade()
+        nodes[way].upgrade()
     }
 
-    #[inline]
     pub(super) fn remember(&self, key: u64, node: &Arc<Node>) {
-        if let Some(bucket) = self.current(key) {
-            let mut ways = bucket.lock();
+        if let Some(bucket) = self.current().map(|tier| Bucket::of(tier, key)) {
+            let mut nodes = bucket.nodes.lock();
             let victim = (key >> 40) as usize % WAYS;
-            let way = ways.find(tag(key)).or(ways.find(VACANT)).unwrap_or(victim);
-            ways.tags[way] = tag(key);
-            ways.nodes[way] = Arc::downgrade(node);
+            let way = bucket.find(tag(key)).or(bucket.find(VACANT)).unwrap_or(victim);
+            bucket.set_tag(way, tag(key));
+            nodes[way] = Arc::downgrade(node);
         }
     }
 
-    /// A `Weak` left behind would keep the dead list's allocation.
+    /// A `Weak` left behind would keep the dead list's allocation. Whoever remembered the list
+    /// held a handle, so its writes are visible after the last drop.
     #[inline]
     pub(super) fn forget(&self, key: u64, node: &Node) {
-        for tier in self.allocated() {
-            let mut ways = bucket(tier, key).lock();
-            if let Some(way) = ways.find(tag(key))
-                && std::ptr::eq(ways.nodes[way].as_ptr(), node)
-            {
-                ways.tags[way] = VACANT;
-                ways.nodes[way] = Weak::new();
+        for tier in self.tiers[..self.depth.load(Relaxed)].iter().filter_map(OnceCell::get) {
+            let bucket = Bucket::of(tier, key);
+            let Some(way) = bucket.find(tag(key)) else { continue };
+            let mut nodes = bucket.nodes.lock();
+            if std::ptr::eq(nodes[way].as_ptr(), node) {
+                bucket.set_tag(way, VACANT);
+                nodes[way] = Weak::new();
             }
         }
     }

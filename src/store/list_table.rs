@@ -48,59 +48,77 @@ fn lock() -> Locked {
 }
 
 /// Returns the one live list of `context` that equals `draft`, or `None` for the empty list.
+#[inline]
 pub(super) fn intern(context: &Context, draft: &Draft<'_>) -> Option<Arc<Node>> {
     if draft.is_empty() {
         return None;
     }
     let key = Node::key(context, draft.hash);
-    let cache = context.list_cache();
-    if let Some(node) = cache.guess(key).filter(|node| node.is(context, draft)) {
-        return Some(node);
-    }
-
-    let mut mismatches = Vec::new();
-    let mut locked = lock();
-    let found = find(&locked.table, key, |node| node.is(context, draft), &mut mismatches);
-    let existed = found.is_some();
-    let node = found.unwrap_or_else(|| {
-        let node = Arc::new(Node::new(context, draft));
-        let entry = Entry { key, node: Arc::downgrade(&node) };
-        locked.table.insert_unique(key, entry, |entry| entry.key);
-        context.live_lists().add(node.bytes());
-        node
-    });
-    let contended = locked.had_to_wait || pretend_busy();
-    drop(locked);
-    drop(mismatches);
-
-    if contended {
-        cache.make_room_for(context.live_lists().count());
-    }
-    // Most new lists are never asked for again, so only a second request earns a cache entry.
-    if existed {
-        cache.remember(key, &node);
-    }
-    Some(node)
+    let cached = context.list_cache().guess(key).filter(|node| node.is(context, draft));
+    Some(cached.unwrap_or_else(|| intern_locked(context, draft, key)))
 }
 
-/// Lists that only share the key go to `mismatches`, for the caller to drop after unlocking.
-#[inline]
-fn find(
-    table: &Table,
-    key: u64,
-    is_wanted: impl Fn(&Node) -> bool,
-    mismatches: &mut Vec<Arc<Node>>,
-) -> Option<Arc<Node>> {
-    for entry in table.iter_hash(key).filter(|entry| entry.key == key) {
-        yield_point();
-        let Some(node) = entry.node.upgrade() else { continue };
-        yield_point();
-        if is_wanted(&node) {
-            return Some(node);
+fn intern_locked(context: &Context, draft: &Draft<'_>, key: u64) -> Arc<Node> {
+    let mut locked = lock();
+    let mut wants_cache = locked.had_to_wait || pretend_busy();
+    let (node, existed) = match locked.table.find(key, |entry| entry.key == key).map(upgrade) {
+        Some(Some(node)) if node.is(context, draft) => {
+            wants_cache |= context.live_lists().count_hit();
+            drop(locked);
+            (node, true)
         }
-        mismatches.push(node);
+        Some(other) => intern_among_collisions(locked, other, context, draft, key),
+        None => {
+            let node = insert(&mut locked.table, context, draft, key);
+            drop(locked);
+            (node, false)
+        }
+    };
+
+    // Most new lists are never asked for again, so only a second request earns a cache entry.
+    let cache = context.list_cache();
+    if existed && (wants_cache || cache.is_started()) {
+        cache.make_room_for(context.live_lists().count());
+        cache.remember(key, &node);
     }
-    None
+    node
+}
+
+#[inline]
+fn upgrade(entry: &Entry) -> Option<Arc<Node>> {
+    yield_point();
+    let node = entry.node.upgrade();
+    yield_point();
+    node
+}
+
+#[inline(never)]
+fn insert(table: &mut Table, context: &Context, draft: &Draft<'_>, key: u64) -> Arc<Node> {
+    let node = Arc::new(Node::new(context, draft));
+    table.insert_unique(key, Entry { key, node: Arc::downgrade(&node) }, |entry| entry.key);
+    context.live_lists().add(node.bytes());
+    node
+}
+
+/// The first entry with `key` was dead, or was the list `other`. Also says if the list existed.
+#[cold]
+fn intern_among_collisions(
+    mut locked: Locked,
+    other: Option<Arc<Node>>,
+    context: &Context,
+    draft: &Draft<'_>,
+    key: u64,
+) -> (Arc<Node>, bool) {
+    let entries = locked.table.iter_hash(key).filter(|entry| entry.key == key);
+    let candidates: Vec<_> = entries.filter_map(upgrade).collect();
+    let result = match candidates.iter().find(|node| node.is(context, draft)) {
+        Some(node) => (Arc::clone(node), true),
+        None => (insert(&mut locked.table, context, draft, key), false),
+    };
+    // Any of these may have become a last handle.
+    drop(locked);
+    drop((other, candidates));
+    result
 }
 
 /// Removes every trace of `node`, whose last handle is gone.

@@ -8,14 +8,17 @@ use super::slots::{Draft, Far, Near, Slot, Slots};
 use crate::attr::{Place, Word};
 
 /// A non-empty list. It is made only inside its `Arc`, whose address is its identity.
+// In this order, so that the usual queries and edits touch as few cache lines as they can.
+#[repr(C)]
 pub(super) struct Node {
     pub(super) context: Context,
-    /// The whole flag word of the function's set, which few of its kinds' summaries cover.
-    pub(super) function: Word,
     /// Of the contents alone, so equal in every context.
     pub(super) hash: u64,
+    /// Boxed twice, since few lists have any and a wide pointer would cost all the next size class.
+    far: Option<Box<Box<[Far]>>>,
+    /// The whole flag word of the function's set, which few of its kinds' summaries cover.
+    pub(super) function: Word,
     pub(super) near: Near,
-    far: Box<[Far]>,
 }
 
 impl Node {
@@ -27,13 +30,13 @@ impl Node {
             function: function.scalars().word,
             hash: draft.hash,
             near: draft.near,
-            far: Box::from(&*draft.far),
+            far: (!draft.far.is_empty()).then(|| Box::new(Box::from(&*draft.far))),
         }
     }
 
     #[inline]
     pub(super) fn slots(&self) -> Slots<'_> {
-        Slots { near: &self.near, far: &self.far }
+        Slots { near: &self.near, far: self.far.as_ref().map_or(&[], |far| far) }
     }
 
     #[inline]
@@ -56,7 +59,8 @@ impl Node {
     /// The bytes of the allocation, with its two counts and its far slots.
     #[inline]
     pub(super) fn bytes(&self) -> usize {
-        size_of::<(Node, [usize; 2])>() + size_of_val(&*self.far)
+        let far = self.far.as_deref().map_or(0, |far| size_of_val(far) + size_of_val(&**far));
+        size_of::<(Node, [usize; 2])>() + far
     }
 }
 
