@@ -3,6 +3,7 @@
 use std::alloc::System;
 use std::sync::{Mutex, MutexGuard};
 
+use irattr::module::Reader;
 use irattr::{Attr, AttrBuilder, AttrList, Context, Place};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
@@ -111,4 +112,22 @@ fn importing_live_lists_sheds_dead_sets() {
     list = Context::new().import(&list);
     assert_eq!(list.get(Place::Function).string("n"), Some("9999"));
     meter.assert_under(64 * KB);
+}
+
+#[test]
+fn a_damaged_count_in_bitcode_allocates_little() {
+    let _alone = Meter::start();
+    let mut rng = fastrand::Rng::with_seed(11);
+    let files: [&[u8]; 2] =
+        [include_bytes!("data/opaque-22.bc"), include_bytes!("data/typed-5.bc")];
+    for clean in files.repeat(2000) {
+        // A run of ones makes a count, width or length as large as it can be.
+        let (mut bytes, at) = (clean.to_vec(), rng.usize(..clean.len()));
+        bytes[at..].iter_mut().take(rng.usize(1..6)).for_each(|byte| *byte |= !(1 << rng.u8(..8)));
+
+        let before = ALLOCATOR.stats().bytes_allocated;
+        _ = Reader::new().signatures(true).read(&Context::new(), bytes);
+        let requested = ALLOCATOR.stats().bytes_allocated - before;
+        assert!(requested < 1 << 20, "{requested} bytes for damage at byte {at}");
+    }
 }

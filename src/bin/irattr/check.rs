@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use irattr::module::{Module, Reader};
 use serde::Serialize;
 
@@ -98,8 +98,9 @@ fn render(renderer: &Renderer, finding: &Finding) -> String {
         _ if *place == irattr::Place::Function => format!("function {function}"),
         _ => format!("{place} of {function}"),
     };
-    let group = Group::with_title(Level::ERROR.primary_title(printable(&problem.message)))
-        .element(Origin::path(problem.position()));
+    // Not the snippet's own header, whose column would be counted from the start of the excerpt.
+    let title = format!("{}: {}", problem.position(), printable(&problem.message));
+    let group = Group::with_title(Level::ERROR.primary_title(title));
     renderer.render(&[match finding.excerpt.as_ref().zip(problem.line) {
         Some((excerpt, line)) => {
             let underline = AnnotationKind::Primary.span(excerpt.underline.clone()).label(label);

@@ -1,0 +1,5 @@
+//! The `irattr` command, run as its users run it.
+
+mod commands;
+mod files;
+mod run;
