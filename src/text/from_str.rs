@@ -81,7 +81,9 @@ impl FromStr for ValueType {
                 }
             }
             let mut identity = DefaultHasher::new();
-            types.spell(id)?.hash(&mut identity);
+            if *types.shape(id) != Shape::Void {
+                types.spell(id)?.hash(&mut identity);
+            }
             Ok(types.summary_as(id, identity.finish()))
         })
     }

@@ -5,53 +5,9 @@ use super::lexer::{Class, Token, decimal};
 use super::payloads::{integer_type, width_digits};
 use crate::Error;
 use crate::attr::escape::name_with_sigil;
-use crate::types::{KEYWORDS, MAX_ADDRESS_SPACE, MAX_DEPTH, Shape, TypeId};
+use crate::types::{KEYWORDS, MAX_ADDRESS_SPACE, MAX_DEPTH, Role, Shape, TypeId};
 
 const SPACE_NAMES: [u8; 3] = *b"AGP";
-
-/// Where a type stands, which limits what it may be.
-#[derive(Clone, Copy)]
-enum Role {
-    Value,
-    Pointee,
-    Result,
-    Param,
-    Field,
-    Element,
-    Lane,
-}
-
-impl Role {
-    fn allows(self, shape: &Shape) -> bool {
-        use Shape::{
-            Float, Function, Integer, Label, Metadata, Pointer, Target, Token, Void, X86Amx,
-        };
-        match self {
-            Role::Value => !matches!(shape, Void),
-            Role::Pointee => !matches!(shape, Void | Label | Metadata | Token | X86Amx),
-            Role::Result => !matches!(shape, Function { .. } | Label | Metadata),
-            Role::Param => !matches!(shape, Void | Function { .. } | Label),
-            Role::Field => !matches!(shape, Void | Label | Metadata | Token | Function { .. }),
-            Role::Element => Role::Field.allows(shape) && *shape != X86Amx,
-            Role::Lane => match shape {
-                Target { name, .. } => **name == *b"llvm.test.vectorelement",
-                _ => matches!(shape, Integer(_) | Float(_) | Pointer { .. }),
-            },
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Role::Value => "the type of a value",
-            Role::Pointee => "pointed to",
-            Role::Result => "the result of a function",
-            Role::Param => "the type of a parameter",
-            Role::Field => "a field of a struct",
-            Role::Element => "the element of an array",
-            Role::Lane => "the element of a vector",
-        }
-    }
-}
 
 impl Grammar<'_, '_> {
     /// Whether a type starts at the current token.

@@ -2,6 +2,7 @@
 //! attribute keeps only a spelling, and a signature only summaries.
 
 mod budget;
+mod role;
 mod spelling;
 mod summary;
 
@@ -11,6 +12,7 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use crate::{FloatKind, Type};
 pub(crate) use budget::Budget;
+pub(crate) use role::Role;
 
 /// How deeply one type may nest others, not counting through names and pointers.
 pub(crate) const MAX_DEPTH: usize = 256;

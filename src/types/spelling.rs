@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{KEYWORDS, MAX_DEPTH, Shape, TypeId, TypeTable};
+use super::{KEYWORDS, MAX_DEPTH, Role, Shape, TypeId, TypeTable};
 use crate::attr::escape::write_escaped;
 use crate::{Error, Type};
 
@@ -13,18 +13,24 @@ struct Speller<'a> {
     table: &'a TypeTable,
     out: String,
     depth: usize,
+    /// Set when writing stops at a type that may not stand where it does.
+    refused: Option<Role>,
 }
 
 impl TypeTable {
+    /// Fails for what would not read back, which bitcode and old text can describe.
     pub(crate) fn spell(&mut self, id: TypeId) -> Result<Type, Error> {
         if let Some(known) = self.spellings.get(&id) {
             return Ok(known.clone());
         }
-        let mut speller = Speller { table: self, out: String::new(), depth: 0 };
-        speller.write(id).map_err(|fmt::Error| {
-            Error::new(format!(
-                "a type is over the limit of {MAX_DEPTH} levels or {MAX_LENGTH} bytes of text"
-            ))
+        let mut speller = Speller { table: self, out: String::new(), depth: 0, refused: None };
+        speller.write(id, Some(Role::Value)).map_err(|fmt::Error| {
+            Error::new(match speller.refused {
+                Some(role) => format!("an attribute holds a type that cannot be {}", role.name()),
+                None => format!(
+                    "a type is over the limit of {MAX_DEPTH} levels or {MAX_LENGTH} bytes of text"
+                ),
+            })
         })?;
         let ty = Type::from_canonical(&speller.out);
         self.spend(ty.spelling().map_or(0, str::len))?;
@@ -44,9 +50,10 @@ impl TypeTable {
 }
 
 impl Speller<'_> {
-    fn write(&mut self, id: TypeId) -> fmt::Result {
+    fn write(&mut self, id: TypeId, role: Option<Role>) -> fmt::Result {
         self.depth += 1;
-        if self.depth > MAX_DEPTH {
+        self.refused = role.filter(|role| !role.allows(self.table.shape(id)));
+        if self.depth > MAX_DEPTH || self.refused.is_some() {
             return Err(fmt::Error);
         }
         self.write_shape(id)?;
@@ -63,35 +70,35 @@ impl Speller<'_> {
             }
             Shape::Vector { lanes, scalable, element } => {
                 write!(self.out, "<{}{lanes}", if *scalable { "vscale x " } else { "" })?;
-                self.write_list(" x ", &[*element], ">")
+                self.write_list(" x ", &[*element], Some(Role::Lane), ">")
             }
             Shape::Array { length, element } => {
                 write!(self.out, "[{length}")?;
-                self.write_list(" x ", &[*element], "]")
+                self.write_list(" x ", &[*element], Some(Role::Element), "]")
             }
             Shape::Struct { packed, fields } => match (packed, fields.is_empty()) {
                 (false, true) => self.out.write_str("{}"),
                 (true, true) => self.out.write_str("<{}>"),
-                (false, false) => self.write_list("{ ", fields, " }"),
-                (true, false) => self.write_list("<{ ", fields, " }>"),
+                (false, false) => self.write_list("{ ", fields, Some(Role::Field), " }"),
+                (true, false) => self.write_list("<{ ", fields, Some(Role::Field), " }>"),
             },
             Shape::Named(spelling) => self.out.write_str(spelling),
             Shape::Unnamed(position) => {
                 write!(self.out, "%{}", self.table.numbers.get(&id).unwrap_or(position))
             }
             Shape::Function { result, params, variadic } => {
-                self.write(*result)?;
+                self.write(*result, Some(Role::Result))?;
                 let end = match (variadic, params.is_empty()) {
                     (false, _) => ")",
                     (true, true) => "...)",
                     (true, false) => ", ...)",
                 };
-                self.write_list(" (", params, end)
+                self.write_list(" (", params, Some(Role::Param), end)
             }
             Shape::Target { name, types, integers } => {
                 self.out.write_str("target(\"")?;
                 write_escaped(&mut self.out, name)?;
-                self.write_list(if types.is_empty() { "\"" } else { "\", " }, types, "")?;
+                self.write_list(if types.is_empty() { "\"" } else { "\", " }, types, None, "")?;
                 integers.iter().try_for_each(|integer| write!(self.out, ", {integer}"))?;
                 self.out.write_str(")")
             }
@@ -102,11 +109,17 @@ impl Speller<'_> {
         }
     }
 
-    fn write_list(&mut self, start: &str, types: &[TypeId], end: &str) -> fmt::Result {
+    fn write_list(
+        &mut self,
+        start: &str,
+        types: &[TypeId],
+        role: Option<Role>,
+        end: &str,
+    ) -> fmt::Result {
         self.out.push_str(start);
         for (n, id) in types.iter().enumerate() {
             self.out.push_str(if n == 0 { "" } else { ", " });
-            self.write(*id)?;
+            self.write(*id, role)?;
         }
         self.out.write_str(end)
     }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use irattr::Context;
 use irattr::module::{Function, Module, Reader};
 
-use crate::support::{data, path, read_rows};
+use crate::support::{assert_fails, data, path, read_rows};
 
 #[test]
 fn bitcode_cut_anywhere_is_an_error_or_lost_only_padding() {
@@ -55,4 +55,10 @@ fn flipped_bits_give_an_error_or_an_answer() {
         }
         assert!((100..1990).contains(&refused), "{file}: {refused} of 2000 were refused");
     }
+}
+
+#[test]
+fn a_held_type_that_would_not_read_back_is_an_error() {
+    assert_fails(read_rows(data("fuzzed/void-by-val.bc")), "cannot be the type of a value");
+    assert_fails(read_rows("declare void @f(ptr sret(i8 (label)))"), "the type of a parameter");
 }

@@ -93,7 +93,7 @@ impl Types {
             (11, [length, element, ..]) => {
                 Shape::Array { length: *length, element: self.get(*element)? }
             }
-            (12, [lanes, element, rest @ ..]) => Shape::Vector {
+            (12, [lanes @ 1..=u64::MAX, element, rest @ ..]) => Shape::Vector {
                 lanes: at_most(*lanes, u32::MAX)?,
                 scalable: rest.first().is_some_and(|&scalable| scalable != 0),
                 element: self.get(*element)?,

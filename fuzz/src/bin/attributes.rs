@@ -1,0 +1,31 @@
+//! Parses the attributes of each place, and prints them for LLVM 22 and an older release.
+
+#![no_main]
+
+use irattr::text::{Parser, Printer};
+use irattr::{Place, Release, rules};
+
+libfuzzer_sys::fuzz_target!(|text: &[u8]| {
+    if let Ok(attrs) = Parser::group().parse(text) {
+        assert_eq!(Parser::group().parse(Printer::group().print(&attrs)), Ok(attrs));
+    }
+    for place in [Place::Function, Place::Return, Place::Param(0)] {
+        let parse = |text: &[u8]| Parser::new(place).parse(text);
+        let (attrs, used) = match Parser::new(place).parse_prefix(text) {
+            Ok(prefix) => prefix,
+            Err(error) => {
+                assert!(text.get(error.span().unwrap()).is_some() && parse(text).is_err());
+                continue;
+            }
+        };
+        assert_eq!(parse(&text[..used]).as_ref(), Ok(&attrs));
+        assert!(parse(text).ok().is_none_or(|whole| whole == attrs));
+        assert_eq!(parse(attrs.to_string().as_bytes()).as_ref(), Ok(&attrs));
+        assert_eq!(rules::intersect(&attrs, &attrs).as_ref(), Ok(&attrs));
+
+        let release = Release::new(5 + (text.len() % 18) as u32).unwrap();
+        if let Ok(old) = Printer::new().print_for(release, place, &attrs) {
+            assert!(!old.text().contains(char::is_control), "{release}: {old}");
+        }
+    }
+});

@@ -1,0 +1,40 @@
+//! Decodes one record, given as a writer's release and LEB128 operands, and encodes it again.
+
+#![no_main]
+
+use irattr::bitcode::{Decoder, Encoder, decode_old_list, encode_old_list};
+use irattr::{AttrList, Context, Release, Type};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Some((major, mut operands)) = bytes.split_first() else { return };
+    let writer = Release::new(5 + u32::from(*major) % 18).unwrap();
+    let record = Vec::from_iter(std::iter::from_fn(|| leb128::read::unsigned(&mut operands).ok()));
+    let ctx = Context::new();
+
+    if let Ok(list) = decode_old_list(&ctx, &record)
+        && let Ok(again) = encode_old_list(&list)
+    {
+        assert_eq!(decode_old_list(&ctx, &again), Ok(list));
+    }
+
+    let mut decoder = Decoder::new(&ctx, writer).skip_unknown(*major >= 128);
+    if decoder.group(&record).is_ok() {
+        let list = decoder.list(&record[..1]).unwrap();
+        list.iter().for_each(|(_, set)| irattr_fuzz::assert_reads_back(set));
+        // Only a bare `byval` and its kin cannot be written for LLVM 22.
+        let is_bare = list.iter().flat_map(|(_, set)| set.types()).any(|(_, ty)| *ty == Type::NONE);
+        assert!(is_bare || through_records(&ctx, Release::LLVM_22, &list).as_ref() == Some(&list));
+        // An older release may lose something, but only once.
+        if let Some(old) = through_records(&ctx, writer, &list) {
+            assert_eq!(through_records(&ctx, writer, &old), Some(old));
+        }
+    }
+});
+
+fn through_records(ctx: &Context, release: Release, list: &AttrList) -> Option<AttrList> {
+    let mut encoder = Encoder::new(release);
+    encoder.add(list).ok()?;
+    let mut decoder = Decoder::new(ctx, release);
+    encoder.groups().try_for_each(|record| decoder.group(record)).unwrap();
+    Some(decoder.list(encoder.lists().next().unwrap_or_default()).unwrap())
+}
