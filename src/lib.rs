@@ -77,3 +77,10 @@ pub use error::Error;
 #[cfg(irattr_lock_timing)]
 pub use store::global_lock_time;
 pub use store::{AttrList, AttrSet, Context, Editor, Import, Stats};
+
+/// The manual's examples are tests too.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/older-releases.md")]
+struct Manual;
