@@ -69,6 +69,12 @@ impl fmt::Display for Token<'_> {
             Class::End => f.write_str("the end of the text"),
             Class::Unclosed if self.text.starts_with(b"/") => f.write_str("an unclosed comment"),
             Class::Unclosed => f.write_str("an unclosed string"),
+            // Text that was pasted or captured has these, and an editor does not show them.
+            Class::Stray if self.text == b"\x1B" => f.write_str("a terminal's colour code"),
+            Class::Stray if self.text.starts_with(b"\xC2\xA0") => f.write_str("a no-break space"),
+            Class::Stray if !self.text.is_ascii() => {
+                write!(f, "`{}`, which is not ASCII and not in quotes", Excerpt(self.text))
+            }
             _ => write!(f, "`{}`", Excerpt(self.text)),
         }
     }
@@ -206,6 +212,7 @@ impl<'s> Lexer<'s> {
                 }
             }
             [first, ..] if b"()[]{}<>,=*:|".contains(&first) => (Class::Punct(first), start + 1),
+            [0x80..=0xFF, ..] => (Class::Stray, self.end_of(start, |byte| !byte.is_ascii())),
             _ => (Class::Stray, start + 1),
         }
     }

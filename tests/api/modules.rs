@@ -95,6 +95,16 @@ fn what_is_not_ir_is_an_error_with_its_position() {
     assert_fails(read_rows("define void @f() { ret void }\nhello"), "2:1: expected `define`");
 }
 
+#[test]
+fn what_pasting_leaves_behind_is_named() {
+    assert_fails(
+        read_rows("declare\u{A0}void @f()"),
+        "1:8: expected a type, found a no-break space",
+    );
+    assert_fails(read_rows("declare \x1B[1mvoid @f()"), "found a terminal's colour code");
+    assert_fails(read_rows("declare void @café()"), r"`\C3\A9`, which is not ASCII");
+}
+
 const WITH_UNKNOWN: [(&str, &str); 7] = [
     ("declare shiny noundef i8 @f()", "1:9"),
     ("declare void @f(i8 shiny(4) noundef)", "1:20"),
