@@ -24,7 +24,7 @@ fn promote(ctx: &Context, site: &CallSite, callee: &Callee) -> Result<CallSite, 
     let mut call = site.call.edit(ctx);
     let params = (0..).map(Place::Param).zip(&callee.params);
     for (place, ty) in params.chain([(Place::Return, &callee.result)]) {
-        call.remove(place, &rules::incompatible(*ty, site.call.get(place), Safety::SafeToDrop));
+        call.remove(place, &rules::incompatible(*ty, site.call.get(place), Safety::SAFE_TO_DROP));
     }
 
     // Among other things, both sides or neither must have `"use-sample-profile"`.

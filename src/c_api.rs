@@ -11,6 +11,11 @@
 //!
 //! The C API cannot make `initializes`.
 //!
+//! These calls convert one value and never change its kind. Before LLVM 21, some meanings had other
+//! names: `nocapture`, `argmemonly` and its kin, and `readonly` and its kin on a function. Carry
+//! those as text, with [`Printer::print_for`](crate::text::Printer::print_for) one way and
+//! [`Parser`](crate::text::Parser) the other.
+//!
 //! ```
 //! use irattr::{Attr, Kind, Release, c_api};
 //!
@@ -21,13 +26,14 @@
 //! ```
 
 use crate::bitcode::integer::{pack_memory, unpack_memory};
-use crate::rules::older::widen_memory;
+use crate::rules::older::{LARGEST_ALIGN_BEFORE_14, check_writable, widen_memory};
 use crate::{Attr, Error, Kind, Release};
 
 /// Before this release `uwtable` was a flag.
 const UNWIND_TABLE_KINDS: u32 = 15;
 
 fn check_release(kind: Kind, release: Release) -> Result<(), Error> {
+    check_writable(release)?;
     let first = kind.first_release();
     if release < first {
         return Err(Error::new(format!("{release} lacks `{kind}`: it needs {first}")));
@@ -42,12 +48,16 @@ fn check_release(kind: Kind, release: Release) -> Result<(), Error> {
 /// `uwtable(sync)` before 15.
 ///
 /// # Errors
-/// Fails for a string, type or range attribute, and for a kind that `release` lacks.
+/// Fails for a string, type or range attribute, for a kind or an alignment that `release`
+/// lacks, and for a release before 5.
 pub fn to_value(attr: &Attr, release: Release) -> Result<u64, Error> {
     let Some((kind, value)) = attr.kind().zip(attr.int()) else {
         return Err(Error::new(format!("`{attr}` is neither a flag nor an integer attribute")));
     };
     check_release(kind, release)?;
+    if release.major() < 14 && attr.as_align() > Some(LARGEST_ALIGN_BEFORE_14) {
+        return Err(Error::new(format!("{release} lacks `{attr}`: it needs LLVM 14")));
+    }
     Ok(match attr.as_memory() {
         Some(effects) => pack_memory(release, widen_memory(release, effects)),
         None if kind == Kind::UW_TABLE && release.major() < UNWIND_TABLE_KINDS => 0,

@@ -134,9 +134,9 @@ fn incompatible() {
             rules::ub_implying()
         } else {
             let safety = match string(&case["safety"]) {
-                "safe" => Safety::SafeToDrop,
-                "unsafe" => Safety::UnsafeToDrop,
-                _ => Safety::All,
+                "safe" => Safety::SAFE_TO_DROP,
+                "unsafe" => Safety::UNSAFE_TO_DROP,
+                _ => Safety::ALL,
             };
             rules::incompatible(string(&case["type"]).parse()?, &*set(&case["attrs"])?, safety)
         };

@@ -55,6 +55,11 @@ impl Attrs {
         self.extra.as_deref().unwrap_or(&NO_EXTRA)
     }
 
+    /// The size of the types, ranges and strings.
+    pub(crate) fn content_bytes(&self) -> usize {
+        self.extra().map_or(0, Extra::content_bytes)
+    }
+
     /// Returns whether there is no attribute.
     #[inline]
     pub fn is_empty(&self) -> bool {

@@ -60,9 +60,14 @@ impl Extra {
         }
     }
 
+    /// The bytes of text and numbers, which is what copying or printing costs.
+    pub(crate) fn content_bytes(&self) -> usize {
+        let objects = self.objects.iter().map(|(_, object)| object.heap_bytes());
+        objects.sum::<usize>() + self.strings.heap_bytes()
+    }
+
     /// The bytes that a boxed copy would hold.
     pub(crate) fn heap_bytes(&self) -> usize {
-        let objects = self.objects.iter().map(|pair| size_of_val(pair) + pair.1.heap_bytes());
-        size_of::<Extra>() + objects.sum::<usize>() + self.strings.heap_bytes()
+        size_of::<Extra>() + size_of_val(self.objects.as_slice()) + self.content_bytes()
     }
 }

@@ -4,34 +4,27 @@ use super::row::Fits;
 
 /// A floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FloatKind {
-    /// `half`
-    Half,
-    /// `bfloat`
-    BFloat,
-    /// `float`
-    Float,
-    /// `double`
-    Double,
-    /// `x86_fp80`
-    X86Fp80,
-    /// `fp128`
-    Fp128,
-    /// `ppc_fp128`
-    PpcFp128,
+pub struct FloatKind {
+    bits: u16,
+    /// Tells formats of one width apart.
+    is_ieee: bool,
 }
 
 impl FloatKind {
-    const fn bits(self) -> u32 {
-        match self {
-            FloatKind::Half | FloatKind::BFloat => 16,
-            FloatKind::Float => 32,
-            FloatKind::Double => 64,
-            FloatKind::X86Fp80 => 80,
-            FloatKind::Fp128 | FloatKind::PpcFp128 => 128,
-        }
-    }
+    /// `half`
+    pub const HALF: FloatKind = FloatKind { bits: 16, is_ieee: true };
+    /// `bfloat`
+    pub const BFLOAT: FloatKind = FloatKind { bits: 16, is_ieee: false };
+    /// `float`
+    pub const FLOAT: FloatKind = FloatKind { bits: 32, is_ieee: true };
+    /// `double`
+    pub const DOUBLE: FloatKind = FloatKind { bits: 64, is_ieee: true };
+    /// `x86_fp80`
+    pub const X86_FP80: FloatKind = FloatKind { bits: 80, is_ieee: false };
+    /// `fp128`
+    pub const FP128: FloatKind = FloatKind { bits: 128, is_ieee: true };
+    /// `ppc_fp128`
+    pub const PPC_FP128: FloatKind = FloatKind { bits: 128, is_ieee: false };
 }
 
 /// A summary of a value's type, which is all that the [`rules`](crate::rules) need of the host's
@@ -150,7 +143,7 @@ impl ValueType {
             // Without a data layout a pointer has no width, so all vectors of them are alike.
             let lane_bits = match ty.element {
                 Element::Integer(width) => width,
-                Element::Float(kind) => kind.bits(),
+                Element::Float(kind) => kind.bits.into(),
                 _ => 0,
             };
             ty.lanes.map(|lanes| (u64::from(lanes.count) * u64::from(lane_bits), lanes.scalable))

@@ -25,7 +25,7 @@ pub struct Decoder<'c> {
     ctx: &'c Context,
     writer: Release,
     groups: HashMap<u64, (Place, &'c AttrSet)>,
-    skipped: Option<Vec<String>>,
+    skipped: Option<Vec<Error>>,
 }
 
 impl<'c> Decoder<'c> {
@@ -42,9 +42,9 @@ impl<'c> Decoder<'c> {
         Decoder { skipped: skip.then(Vec::new), ..self }
     }
 
-    /// Returns a description of each attribute skipped so far.
-    pub fn skipped(&self) -> impl Iterator<Item = &str> + Clone {
-        self.skipped.iter().flatten().map(String::as_str)
+    /// Returns, for each attribute skipped so far, the error that it would have been.
+    pub fn skipped(&self) -> impl Iterator<Item = &Error> + Clone {
+        self.skipped.iter().flatten()
     }
 
     /// Reads the operands of a group record (block 10, code 3), and keeps the group.

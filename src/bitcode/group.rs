@@ -20,7 +20,7 @@ pub(crate) struct Group {
 pub(crate) fn decode(
     record: &[u64],
     writer: Release,
-    skipped: Option<&mut Vec<String>>,
+    skipped: Option<&mut Vec<Error>>,
 ) -> Result<Group, Error> {
     let [id, slot, _, ..] = *record else {
         let found = record.len();
@@ -51,7 +51,7 @@ struct GroupReader<'a> {
     record: &'a [u64],
     next: usize,
     writer: Release,
-    skipped: Option<&'a mut Vec<String>>,
+    skipped: Option<&'a mut Vec<Error>>,
 }
 
 impl<'a> GroupReader<'a> {
@@ -181,7 +181,7 @@ impl<'a> GroupReader<'a> {
 
     fn skip(&mut self, error: Error) -> Result<Option<Attr>, Error> {
         let Some(skipped) = &mut self.skipped else { return Err(error) };
-        skipped.push(error.message().to_owned());
+        skipped.push(error);
         Ok(None)
     }
 

@@ -81,7 +81,8 @@ fn decode_word(place: Place, word: u64) -> Result<AttrBuilder, Error> {
 ///
 /// # Errors
 /// Fails, naming them, if any attributes have no exact form there.
-/// [`List::from_attr_list_lossy`](crate::classic::List::from_attr_list_lossy) weakens a list first.
+/// [`List::from_attr_list_lossy`](crate::classic::List::from_attr_list_lossy) weakens a list first,
+/// but keeps alignments above 32768, which this record cannot hold.
 pub fn encode_old_list(list: &AttrList) -> Result<Vec<u64>, Error> {
     let slots = list
         .iter()

@@ -24,6 +24,7 @@
 mod bc;
 mod ll;
 mod model;
+mod options;
 mod reader;
 mod site;
 mod typing;

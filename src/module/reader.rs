@@ -1,6 +1,6 @@
 //! The way in, and its options.
 
-use super::typing::Options;
+use super::options::Options;
 use super::{Module, bc, ll};
 use crate::{Context, Error};
 

@@ -6,12 +6,6 @@ use crate::rules::Signature;
 use crate::types::{TypeId, TypeTable};
 use crate::{AttrBuilder, Attrs, Error, Type};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Options {
-    pub(super) skip_unknown: bool,
-    pub(super) signatures: bool,
-}
-
 /// A function of the module, or one of its calls.
 #[derive(Clone, Copy)]
 pub(super) struct SiteId {

@@ -5,14 +5,18 @@ use crate::{AttrMask, Attrs, Kind, ValueType};
 
 /// Which of the attributes that do not fit a type are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Safety {
+pub struct Safety {
+    safe: bool,
+    not_safe: bool,
+}
+
+impl Safety {
     /// Promises, whose removal only loses an optimisation.
-    SafeToDrop,
+    pub const SAFE_TO_DROP: Safety = Safety { safe: true, not_safe: false };
     /// Attributes such as `byval` and `zeroext`, whose removal may change what the program does.
-    UnsafeToDrop,
+    pub const UNSAFE_TO_DROP: Safety = Safety { safe: false, not_safe: true };
     /// Both.
-    All,
+    pub const ALL: Safety = Safety { safe: true, not_safe: true };
 }
 
 /// Returns the kinds that cannot stand on a value of type `ty`.
@@ -26,16 +30,19 @@ pub enum Safety {
 ///
 /// // A pointer parameter becomes an integer.
 /// let mut attrs: AttrBuilder = "noundef nonnull align 8".parse()?;
-/// assert!(!attrs.has_any(&incompatible(ValueType::integer(64), &attrs, Safety::UnsafeToDrop)));
-/// attrs.remove(&incompatible(ValueType::integer(64), &attrs, Safety::SafeToDrop));
+/// let ty = ValueType::integer(64);
+/// assert!(!attrs.has_any(&incompatible(ty, &attrs, Safety::UNSAFE_TO_DROP)));
+/// attrs.remove(&incompatible(ty, &attrs, Safety::SAFE_TO_DROP));
 /// assert_eq!(attrs.to_string(), "noundef");
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub fn incompatible(ty: ValueType, attrs: &Attrs, safety: Safety) -> AttrMask {
-    let is_wanted = |kind: &Kind| match safety {
-        Safety::SafeToDrop => !kind.row().traits.contains(Traits::UNSAFE_TO_DROP),
-        Safety::UnsafeToDrop => kind.row().traits.contains(Traits::UNSAFE_TO_DROP),
-        Safety::All => true,
+    let is_wanted = |kind: &Kind| {
+        if kind.row().traits.contains(Traits::UNSAFE_TO_DROP) {
+            safety.not_safe
+        } else {
+            safety.safe
+        }
     };
     let unfit = Kind::all().filter(|kind| !ty.is(kind.row().fits)).filter(is_wanted);
     unfit.chain(has_range_of_other_width(ty, attrs).then_some(Kind::RANGE)).collect()

@@ -103,7 +103,7 @@ pub struct Editor<'a> {
     pub(super) ctx: &'a Context,
     pub(super) draft: Draft<'a>,
     /// Sets are never freed alone, so places whose strings or types change are interned once, at
-    /// the end. These override the draft.
+    /// the end. In a long list, so is every place. These override the draft.
     #[expect(clippy::box_collection, reason = "`None` is cheaper to make and drop than a map")]
     unfinished: Option<Box<BTreeMap<Place, AttrBuilder>>>,
 }
@@ -118,7 +118,17 @@ impl<'a> Editor<'a> {
     #[inline]
     pub(super) fn change(&mut self, place: Place, change: impl FnOnce(&'a AttrSet) -> &'a AttrSet) {
         let old = self.interned(place);
-        self.draft.replace(place, old.hash, change(old));
+        let new = change(old);
+        if self.draft.is_long() {
+            self.defer(place, new);
+        } else {
+            self.draft.replace(place, old.hash, new);
+        }
+    }
+
+    #[cold]
+    fn defer(&mut self, place: Place, set: &AttrSet) {
+        self.unfinished.get_or_insert_default().insert(place, set.to_builder());
     }
 
     #[inline]
@@ -140,10 +150,13 @@ impl<'a> Editor<'a> {
     }
 
     fn intern_all(&mut self, builders: BTreeMap<Place, AttrBuilder>) {
-        let ctx = self.ctx;
-        for (place, attrs) in builders {
-            self.change(place, |_| ctx.intern(&attrs));
-        }
+        let kept = self.draft.slots().iter().filter(|(place, _)| !builders.contains_key(place));
+        let kept = kept.map(|(place, slot)| (place, self.ctx.sets().get(slot.id())));
+        let changed = builders.iter().map(|(place, attrs)| (*place, self.ctx.intern(attrs)));
+        let mut sets: Vec<_> = kept.chain(changed).collect();
+        sets.sort_by_key(|(place, _)| *place);
+        self.draft = Draft::empty();
+        sets.into_iter().for_each(|(place, set)| self.draft.replace(place, 0, set));
     }
 
     /// Returns the attributes at `place` after the edits so far.

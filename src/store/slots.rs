@@ -153,6 +153,12 @@ impl<'a> Draft<'a> {
         self.hash == 0 && self.slots() == Slots::EMPTY
     }
 
+    /// Whether filling or emptying places one by one would move too many slots.
+    #[inline]
+    pub(super) fn is_long(&self) -> bool {
+        self.far.len() > 64
+    }
+
     /// Whether `place` is empty and can be filled without moving another slot.
     #[inline]
     pub(super) fn can_append(&self, place: Place) -> bool {

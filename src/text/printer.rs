@@ -5,7 +5,7 @@ use std::fmt;
 use crate::attr::spelling::{SpellId, Style};
 use crate::rules::Loss;
 use crate::rules::older::{Spelled, respell};
-use crate::{AttrList, Attrs, Error, Place, Release};
+use crate::{Attr, AttrList, Attrs, Error, Place, Release, Type};
 
 /// Prints attributes in the group spelling, with the host's types, or for an older LLVM.
 ///
@@ -41,6 +41,9 @@ impl<'h> Printer<'h> {
 
     /// Lets the host spell its [type ids](crate::Type::from_id). An id for which `hook` returns
     /// `None` prints as `<type 7>`, which is not valid IR.
+    ///
+    /// The text is used as it is, so it must suit the release that is printed for. A hook may hold
+    /// anything, so a printer stays on its thread; making one for each costs nothing.
     #[must_use]
     pub fn type_hook(mut self, hook: impl Fn(u64) -> Option<String> + 'h) -> Printer<'h> {
         self.type_hook = Some(Box::new(hook));
@@ -51,7 +54,8 @@ impl<'h> Printer<'h> {
         Style { group: self.group, spell_id: self.type_hook.as_deref() }
     }
 
-    /// Returns the text that LLVM 22 prints.
+    /// Returns the text of the newest LLVM that this crate knows, which is 22. For text that stays
+    /// the same when that changes, use [`print_for`](Self::print_for).
     pub fn print(&self, attrs: &Attrs) -> String {
         self.style().print(attrs)
     }
@@ -64,6 +68,7 @@ impl<'h> Printer<'h> {
     /// # Errors
     /// Fails for a release before 5, and for an attribute that the release lacks and that bears on
     /// the ABI, security or required semantics. The error names the first release that has it.
+    /// Also fails for a type id that no [hook](Self::type_hook) spells.
     pub fn print_for(
         &self,
         release: Release,
@@ -93,10 +98,18 @@ pub(super) fn print_for(
     attrs: &Attrs,
 ) -> Result<Printed, Error> {
     let (spelled, losses) = respell(release, place, attrs)?;
+    let lacks_spelling = |attr: &Attr| {
+        let id = attr.as_type().and_then(Type::id);
+        id.is_some_and(|id| style.spell_id.and_then(|spell| spell(id)).is_none())
+    };
     let mut text = String::new();
     for item in &spelled {
         text.push_str(if text.is_empty() { "" } else { " " });
         match item {
+            Spelled::Live(attr) if lacks_spelling(attr) => {
+                let message = format!("`{attr}` holds a type id that no type hook spells");
+                return Err(Error::new(message).within(place));
+            }
             // Writing to a `String` cannot fail.
             Spelled::Live(attr) => _ = style.write_attr(&mut text, attr),
             Spelled::Retired(retired) => text.push_str(retired.spelling),

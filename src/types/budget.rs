@@ -2,7 +2,7 @@
 
 use crate::Error;
 
-/// A module can refer to one long type or name many times over, so the text made from it is
+/// A module can refer to one long type, name or group many times over, so the text made from it is
 /// capped in proportion to its size.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget(usize);
@@ -15,7 +15,7 @@ impl Budget {
     pub(crate) fn spend(&mut self, bytes: usize) -> Result<(), Error> {
         self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
             Error::new(
-                "types and names are over the limit of 16 MiB plus 16 times the size of the input",
+                "types, names and groups expand past the limit of 16 MiB plus 16 times the input",
             )
         })?;
         Ok(())

@@ -70,16 +70,16 @@ pub(crate) enum Shape {
 /// The types that are one keyword.
 pub(crate) const KEYWORDS: [(&str, Shape); 12] = [
     ("void", Shape::Void),
-    ("double", Shape::Float(FloatKind::Double)),
-    ("float", Shape::Float(FloatKind::Float)),
+    ("double", Shape::Float(FloatKind::DOUBLE)),
+    ("float", Shape::Float(FloatKind::FLOAT)),
     ("metadata", Shape::Metadata),
     ("label", Shape::Label),
     ("token", Shape::Token),
-    ("half", Shape::Float(FloatKind::Half)),
-    ("bfloat", Shape::Float(FloatKind::BFloat)),
-    ("x86_fp80", Shape::Float(FloatKind::X86Fp80)),
-    ("fp128", Shape::Float(FloatKind::Fp128)),
-    ("ppc_fp128", Shape::Float(FloatKind::PpcFp128)),
+    ("half", Shape::Float(FloatKind::HALF)),
+    ("bfloat", Shape::Float(FloatKind::BFLOAT)),
+    ("x86_fp80", Shape::Float(FloatKind::X86_FP80)),
+    ("fp128", Shape::Float(FloatKind::FP128)),
+    ("ppc_fp128", Shape::Float(FloatKind::PPC_FP128)),
     ("x86_amx", Shape::X86Amx),
 ];
 

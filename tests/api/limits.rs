@@ -1,9 +1,9 @@
 //! The limits of `docs/limits.md`, and large inputs below them. Quadratic work would not finish.
 
 use irattr::text::Parser;
-use irattr::{AttrList, Context, Place, Type, module, rules};
+use irattr::{Attr, AttrList, Context, Kind, Place, Type, module, rules};
 
-use crate::support::{ARG, assert_fails, faults, read_rows};
+use crate::support::{ARG, assert_fails, faults, list, read_rows};
 
 const MANY: usize = 100_000;
 
@@ -64,4 +64,30 @@ fn a_function_may_have_a_hundred_thousand_strings() {
     let set = modules[0].functions()[0].attrs().get(Place::Function);
     assert_eq!((set.len(), set.string("054321")), (MANY + 1, Some("v")));
     assert_eq!(*rules::intersect(set, set).unwrap(), **set);
+}
+
+#[test]
+fn a_large_group_merged_anew_on_every_line_is_refused() {
+    let strings = String::from_iter((0..2000).map(|n| format!(r#" "{n:0100}""#)));
+    let module = |own: fn(usize) -> usize| {
+        let lines = (0..2000).map(|n| format!("declare void @f{n}() #0 \"{}\"\n", own(n)));
+        format!("{}attributes #0 = {{{strings} }}", String::from_iter(lines))
+    };
+    assert!(module::read(&Context::new(), module(|n| n % 2)).is_ok());
+    assert_fails(module::read(&Context::new(), module(|n| n)), "past the limit");
+}
+
+#[test]
+fn an_editor_takes_many_places_in_any_order() {
+    let (ctx, empty) = (Context::new(), AttrList::new());
+    let places = || (0..MANY as u32).map(Place::Param);
+    let mut editor = empty.edit(&ctx);
+    places().rev().for_each(|place| _ = editor.add(place, Attr::NO_UNDEF));
+    let set = ctx.parse(ARG, "noundef").unwrap();
+    assert_eq!(editor.finish(), AttrList::from_sets(&ctx, places().map(|place| (place, set))));
+
+    places().for_each(|place| _ = editor.remove(place, Kind::NO_UNDEF));
+    let last = Place::Param(MANY as u32 - 1);
+    editor.set(last, set).add(last, Attr::NON_NULL).copy(last, ARG).clear(last);
+    assert_eq!(editor.finish(), list(&ctx, &[(ARG, "noundef nonnull")]));
 }

@@ -84,3 +84,13 @@ fn the_result_never_claims_more_and_every_change_is_reported() {
         }
     }
 }
+
+#[test]
+fn a_type_id_needs_a_hook_wherever_it_is_printed() {
+    let attrs = attrs("byval(<type 1>)");
+    let print = |printer: Printer<'_>, major| printer.print_for(release(major), ARG, &attrs);
+    assert_fails(print(Printer::new(), 14), "no type hook spells");
+    assert_eq!(print(Printer::new(), 8).unwrap().text(), "byval");
+    let hooked = Printer::new().type_hook(|_| Some("i8*".into()));
+    assert_eq!(print(hooked, 14).unwrap().text(), "byval(i8*)");
+}

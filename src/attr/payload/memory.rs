@@ -44,7 +44,8 @@ impl MemoryLocation {
     pub const INACCESSIBLE: MemoryLocation = MemoryLocation(1);
     /// The `errno` variable: `errnomem`.
     pub const ERRNO: MemoryLocation = MemoryLocation(2);
-    /// All memory that no other location names.
+    /// All memory that no other location names. It shrinks when LLVM names more, so to allow an
+    /// access nearly everywhere, start from [`MemoryEffects::new`] and take locations away.
     pub const OTHER: MemoryLocation = MemoryLocation(3);
     /// State that the target defines: `target_mem0`.
     pub const TARGET_0: MemoryLocation = MemoryLocation(4);

@@ -59,8 +59,8 @@ impl Type {
 
     /// Returns the type with each named struct in it renamed, where `rename` gives a new name.
     ///
-    /// Names come and go without their `%`, quotes or escapes. An unnamed struct comes as its
-    /// number.
+    /// Names come and go without their `%`, quotes or escapes. Unnamed structs are left to
+    /// [`renumber_structs`](Self::renumber_structs).
     ///
     /// ```
     /// let pair: irattr::Type = "{ %T, [2 x %U] }".parse()?;
@@ -74,8 +74,24 @@ impl Type {
         mut rename: impl FnMut(&[u8]) -> Option<N>,
     ) -> Type {
         self.replace_atoms(|atom| {
-            let name = unescape(atom.strip_prefix('%')?.trim_matches('"').as_bytes());
+            let name = atom.strip_prefix('%').filter(|name| !name.starts_with(char::is_numeric))?;
+            let name = unescape(name.trim_matches('"').as_bytes());
             Some(name_with_sigil('%', rename(&name)?.as_ref()))
+        })
+    }
+
+    /// Returns the type with each unnamed struct in it given the number that `renumber` returns.
+    ///
+    /// ```
+    /// let pair: irattr::Type = r#"{ %3, %"3" }"#.parse()?;
+    /// assert_eq!(pair.renumber_structs(|n| n + 4).spelling(), Some(r#"{ %7, %"3" }"#));
+    /// assert_eq!(pair.rename_structs(|_| Some("T")).spelling(), Some("{ %3, %T }"));
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
+    #[must_use]
+    pub fn renumber_structs(&self, mut renumber: impl FnMut(u64) -> u64) -> Type {
+        self.replace_atoms(|atom| {
+            Some(format!("%{}", renumber(atom.strip_prefix('%')?.parse().ok()?)))
         })
     }
 

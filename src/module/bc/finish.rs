@@ -78,8 +78,8 @@ impl Outline {
         for (id, typing) in &typings {
             module.sign(*id, typing, &mut self.types.table);
         }
-        module.skipped =
-            self.skipped.into_iter().map(|message| Skipped { message, line: None }).collect();
+        let messages = self.skipped.iter().map(|error| error.message().to_owned());
+        module.skipped = messages.map(|message| Skipped { message, line: None }).collect();
         *budget = self.types.table.budget.unwrap_or(*budget);
         Ok(module)
     }

@@ -34,7 +34,7 @@ impl ListRecords {
         &mut self,
         record: &Record<'_>,
         writer: Release,
-        skipped: Option<&mut Vec<String>>,
+        skipped: Option<&mut Vec<Error>>,
     ) -> Result<(), Error> {
         let list = match record.code {
             GROUP => {
@@ -104,7 +104,10 @@ impl Lists<'_> {
             let (place, attrs) = &self.records.groups[position];
             let set = match self.sets.get(&position) {
                 Some(set) => *set,
-                None => self.ctx.intern(&*spelled(*place, attrs, params, types)?),
+                None => {
+                    types.table.spend(attrs.content_bytes())?;
+                    self.ctx.intern(&*spelled(*place, attrs, params, types)?)
+                }
             };
             if has_bare_type(attrs) {
                 is_reusable = false;
@@ -113,6 +116,12 @@ impl Lists<'_> {
             }
             sets.push((*place, set));
         }
+        // Groups for one place are merged into a new set, which LLVM never asks for.
+        sets.sort_by_key(|(place, _)| *place);
+        let merged = sets.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1).flatten();
+        types
+            .table
+            .spend(sets.len() + merged.map(|(_, set)| set.content_bytes()).sum::<usize>())?;
         let list = AttrList::from_sets(self.ctx, sets);
         if is_reusable {
             self.lists.insert(id, list.clone());

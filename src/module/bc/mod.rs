@@ -9,7 +9,7 @@ mod type_records;
 mod values;
 
 use super::Module;
-use super::typing::Options;
+use super::options::Options;
 use crate::bitcode::stream::{Entry, Record, Stream};
 use crate::bitcode::writer_release;
 use crate::types::Budget;

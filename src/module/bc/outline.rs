@@ -8,7 +8,8 @@ use super::lists::ListRecords;
 use super::type_records::Types;
 use super::values::{Value, Values};
 use crate::bitcode::stream::{BLOCK_INFO, Block, Entry, Record, Stream};
-use crate::module::typing::{Options, Role};
+use crate::module::options::Options;
+use crate::module::typing::Role;
 use crate::types::{Shape, TypeId};
 use crate::{Align, Error, Release};
 
@@ -64,7 +65,7 @@ pub(super) struct Outline {
     /// The functions before this one have had their bodies, or have none.
     next_body: usize,
     pub(super) value_names: HashMap<u64, Vec<u8>>,
-    pub(super) skipped: Vec<String>,
+    pub(super) skipped: Vec<Error>,
 }
 
 impl Outline {

@@ -73,8 +73,8 @@ impl Types {
         let space = |rest: &[u64]| at_most(rest.first().copied().unwrap_or(0), MAX_ADDRESS_SPACE);
         let shape = match (code, operands) {
             (2, _) => Shape::Void,
-            (3, _) => Shape::Float(FloatKind::Float),
-            (4, _) => Shape::Float(FloatKind::Double),
+            (3, _) => Shape::Float(FloatKind::FLOAT),
+            (4, _) => Shape::Float(FloatKind::DOUBLE),
             (5, _) => Shape::Label,
             (7, [width @ 1..=u64::MAX, ..]) => {
                 Shape::Integer(at_most(*width, IntRange::MAX_WIDTH)?)
@@ -89,7 +89,7 @@ impl Types {
                     variadic: *variadic != 0,
                 }
             }
-            (10, _) => Shape::Float(FloatKind::Half),
+            (10, _) => Shape::Float(FloatKind::HALF),
             (11, [length, element, ..]) => {
                 Shape::Array { length: *length, element: self.get(*element)? }
             }
@@ -98,16 +98,16 @@ impl Types {
                 scalable: rest.first().is_some_and(|&scalable| scalable != 0),
                 element: self.get(*element)?,
             },
-            (13, _) => Shape::Float(FloatKind::X86Fp80),
-            (14, _) => Shape::Float(FloatKind::Fp128),
-            (15, _) => Shape::Float(FloatKind::PpcFp128),
+            (13, _) => Shape::Float(FloatKind::X86_FP80),
+            (14, _) => Shape::Float(FloatKind::FP128),
+            (15, _) => Shape::Float(FloatKind::PPC_FP128),
             (16, _) => Shape::Metadata,
             (17, _) => return Some(self.table.mmx()),
             (18, [packed, fields @ ..]) => {
                 Shape::Struct { packed: *packed != 0, fields: self.all(fields)? }
             }
             (22, _) => Shape::Token,
-            (23, _) => Shape::Float(FloatKind::BFloat),
+            (23, _) => Shape::Float(FloatKind::BFLOAT),
             (24, _) => Shape::X86Amx,
             (25, rest) => Shape::Pointer { address_space: space(rest)?, pointee: None },
             (26, [count, rest @ ..]) => {

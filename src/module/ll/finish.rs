@@ -1,12 +1,13 @@
 //! What must wait for the end of the text: groups, callees, and signs of a file cut short.
 
+use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 
 use super::{Owner, Symbol, Tail, TextReader};
 use crate::module::typing::{Role, SiteId, is_intrinsic};
 use crate::module::{Module, Skipped};
 use crate::text::lexer::Token;
-use crate::{AttrBuilder, Error, Kind, Place};
+use crate::{AttrBuilder, Attrs, Error, Kind, Place};
 
 fn never_defined(what: impl std::fmt::Display) -> Error {
     Error::new(format!("{what} is never defined: the file may be cut short"))
@@ -42,17 +43,18 @@ impl<'s> TextReader<'s, '_> {
                 _ => None,
             };
             let key = (self.defined_groups(&tail)?, tail.inline, function.is_some());
-            let (set, alignment) =
-                *merged.entry(key).or_insert_with_key(|(groups, inline, is_function)| {
-                    let from_groups =
-                        groups.iter().flat_map(|number| &self.groups[number]).cloned();
-                    let mut attrs: AttrBuilder = inline.iter().chain(from_groups).collect();
+            let (set, alignment) = match merged.entry(key) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let (groups, inline, _) = new.key();
+                    let mut attrs = self.merge(inline, groups, &tail.groups)?;
                     let alignment = attrs.alignment();
-                    if *is_function {
+                    if function.is_some() {
                         attrs.remove(Kind::ALIGN);
                     }
-                    (ctx.intern(&attrs), alignment)
-                });
+                    *new.insert((ctx.intern(&attrs), alignment))
+                }
+            };
             if let Some(function) = function {
                 self.module.functions[function].alignment = alignment;
             }
@@ -63,6 +65,26 @@ impl<'s> TextReader<'s, '_> {
             list.set(ctx, Place::Function, set);
         }
         Ok(())
+    }
+
+    /// One large group can be merged with something new on every line, so each merge is paid for.
+    fn merge(
+        &mut self,
+        inline: &Attrs,
+        groups: &[u64],
+        uses: &[Token<'s>],
+    ) -> Result<AttrBuilder, Error> {
+        let from_groups = groups.iter().flat_map(|number| &self.groups[number]);
+        // Strings count as written, since a repeated key is copied too.
+        let strings =
+            from_groups.clone().flat_map(|attr| attr.key().into_iter().chain(attr.value()));
+        let copied = from_groups.clone().count() + strings.map(<[u8]>::len).sum::<usize>();
+        let attrs: AttrBuilder = inline.iter().chain(from_groups.cloned()).collect();
+        if let Some(first) = uses.first() {
+            let spent = self.grammar.types.spend(copied + attrs.content_bytes());
+            spent.map_err(|error| error.at(first.span()))?;
+        }
+        Ok(attrs)
     }
 
     /// The groups that `tail` uses, each at its last use, since a later one wins.

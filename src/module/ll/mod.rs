@@ -12,8 +12,9 @@ use std::borrow::Cow;
 use hashbrown::HashMap;
 
 use super::Module;
+use super::options::Options;
 use super::site::Written;
-use super::typing::{Options, SiteId, Typing};
+use super::typing::{SiteId, Typing};
 use crate::attr::escape::name_with_sigil;
 use crate::text::grammar::{Dialect, Grammar};
 use crate::text::lexer::Token;

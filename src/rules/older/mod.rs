@@ -53,15 +53,23 @@ pub(crate) enum Spelled {
     Retired(&'static Retired),
 }
 
+pub(crate) const LARGEST_ALIGN_BEFORE_14: Align = Align::from_log2(29).unwrap();
+
+/// The kind table says nothing of what came before release 5.
+pub(crate) fn check_writable(release: Release) -> Result<(), Error> {
+    if release.major() < 5 {
+        return Err(Error::new(format!("cannot convert for {release}: expected 5 to 22")));
+    }
+    Ok(())
+}
+
 /// Returns what to write for `attrs`, in order, and what was given up.
 pub(crate) fn respell(
     release: Release,
     place: Place,
     attrs: &Attrs,
 ) -> Result<(Vec<Spelled>, Vec<Loss>), Error> {
-    if release.major() < 5 {
-        return Err(Error::new(format!("cannot write for {release}: expected 5 to 22")));
-    }
+    check_writable(release)?;
     let mut target = Target {
         release,
         place,
@@ -172,10 +180,9 @@ impl Target {
     }
 
     fn convert_align(&mut self, attr: &Attr, beside: &Attrs) -> Result<(), Error> {
-        const LARGEST_BEFORE_14: Align = Align::from_log2(29).unwrap();
         const LARGEST_BY_VAL_15_TO_18: Align = Align::from_log2(14).unwrap();
         let align = attr.as_align().unwrap_or(Align::ONE);
-        let too_large = self.is_before(14) && align > LARGEST_BEFORE_14;
+        let too_large = self.is_before(14) && align > LARGEST_ALIGN_BEFORE_14;
         // Beside these it says where the argument is put, and is no mere promise.
         let placing = [Kind::BY_VAL, Kind::BY_REF].into_iter().find(|&kind| beside.has(kind));
         let since = match placing {
@@ -187,7 +194,7 @@ impl Target {
             Some(_) if too_large => 14,
             _ => {
                 if too_large {
-                    self.weaken(attr, Attr::align(LARGEST_BEFORE_14));
+                    self.weaken(attr, Attr::align(LARGEST_ALIGN_BEFORE_14));
                 }
                 return Ok(());
             }

@@ -15,7 +15,8 @@ use crate::{AttrList, Attrs, Kind, Place};
 /// Returns every fault that LLVM 22's verifier would find in `list`, in order of place.
 ///
 /// It leaves out the rules that need a data layout, a calling convention, one particular
-/// intrinsic, a function's body or the rest of the module.
+/// intrinsic, a function's body or the rest of the module, and does not demangle the names in
+/// `"vector-function-abi-variant"`.
 ///
 /// ```
 /// use irattr::rules::{Signature, verify};
