@@ -13,7 +13,7 @@ use crate::workload::Site;
 type Flat = Vec<(Place, Attr)>;
 
 /// How a site holds its [`Flat`]: by value, or interned.
-pub(crate) trait Holder: Clone + Send + Sync {
+pub(crate) trait Holder: Clone + Send + Sync + 'static {
     /// May empty `flat`.
     fn take(flat: &mut Flat) -> Self;
     fn flat(&self) -> &Flat;
@@ -84,6 +84,7 @@ fn find(list: &impl Holder, place: Place, kind: Kind) -> Option<&Attr> {
 
 impl<H: Holder> Store for Flats<H> {
     type List = H;
+    type Set<'a> = (&'a H, Place);
     type Scratch = Flat;
 
     fn build(&self, flat: &mut Flat, site: &Site) -> H {
@@ -122,7 +123,11 @@ impl<H: Holder> Store for Flats<H> {
         attrs_at(list, Place::Function).any(|attr| attr.key() == Some(key.as_bytes()))
     }
 
-    fn print<T>(list: &H, place: Place, read: impl FnOnce(&str) -> T) -> T {
+    fn set(list: &H, place: Place) -> (&H, Place) {
+        (list, place)
+    }
+
+    fn print<T>((list, place): (&H, Place), read: impl FnOnce(&str) -> T) -> T {
         let mut text = String::with_capacity(256);
         attrs_at(list, place).for_each(|attr| write!(text, "{attr} ").unwrap());
         read(text.trim_end())

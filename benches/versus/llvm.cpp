@@ -286,11 +286,14 @@ struct Built : Store {
     return query(3, [&](const AttributeList &list) -> uint64_t { return ask(list, 0) + ask(list, 1) + ask(list, 2); });
   }
 
-  Sample print(const std::vector<std::pair<size_t, unsigned>> &sets) {
+  Sample print(const std::vector<std::pair<size_t, unsigned>> &places) {
+    std::vector<AttributeSet> sets;
+    for (auto [n, index] : places)
+      sets.push_back(lists[n].getAttributes(index));
     uint64_t bytes = 0;
     double cost = timed(sets.size(), [&] {
-      for (auto [n, index] : sets)
-        bytes += lists[n].getAsString(index).size();
+      for (AttributeSet set : sets)
+        bytes += set.getAsString().size();
     });
     return {cost, bytes};
   }

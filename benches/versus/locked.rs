@@ -1,6 +1,6 @@
 //! irattr under the locking of LLVM in 2012: one global lock for every clone, drop and edit.
 
-use irattr::{Align, Attr, AttrBuilder, AttrList, Context, Kind, Place};
+use irattr::{Align, Attr, AttrBuilder, AttrList, AttrSet, Context, Kind, Place};
 use parking_lot::Mutex;
 
 use crate::store::Store;
@@ -32,6 +32,7 @@ impl Drop for LockedList {
 
 impl Store for Locked2012 {
     type List = LockedList;
+    type Set<'a> = &'a AttrSet;
     type Scratch = AttrBuilder;
 
     fn build(&self, builder: &mut AttrBuilder, site: &Site) -> LockedList {
@@ -66,8 +67,12 @@ impl Store for Locked2012 {
         Context::has_string(&list.0, key)
     }
 
-    fn print<T>(list: &LockedList, place: Place, read: impl FnOnce(&str) -> T) -> T {
-        Context::print(&list.0, place, read)
+    fn set(list: &LockedList, place: Place) -> &AttrSet {
+        list.0.get(place)
+    }
+
+    fn print<T>(set: &AttrSet, read: impl FnOnce(&str) -> T) -> T {
+        Context::print(set, read)
     }
 
     fn places(list: &LockedList) -> Vec<Place> {

@@ -75,7 +75,7 @@ fn checksum<S: Store>(lists: &[S::List]) -> u64 {
     lists.iter().fold(0, |sum, list| {
         S::places(list).into_iter().fold(digest(sum, "\n"), |sum, place| {
             let sum = sum.wrapping_add(place.to_llvm_index().unwrap().into());
-            S::print(list, place, |text| digest(sum, text))
+            S::print(S::set(list, place), |text| digest(sum, text))
         })
     })
 }
@@ -169,7 +169,8 @@ impl<S: Store> Built<S> {
 
     fn print(&self, sets: &[(usize, Place)]) -> Sample {
         let mut checksum = 0;
-        let print = |&(n, place): &_| S::print(&self.lists[n], place, |text| black_box(text).len());
+        let sets: Vec<_> = sets.iter().map(|&(n, place)| S::set(&self.lists[n], place)).collect();
+        let print = |set: &S::Set<'_>| S::print(*set, |text| black_box(text).len());
         let cost = timed(sets.len(), || checksum = sets.iter().map(print).sum::<usize>() as u64);
         Sample { cost, checksum }
     }

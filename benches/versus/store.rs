@@ -1,11 +1,12 @@
 //! What a row asks of a Rust contender, and how irattr answers.
 
-use irattr::{Align, Attr, AttrBuilder, AttrList, Context, Kind, Place};
+use irattr::{Align, Attr, AttrBuilder, AttrList, AttrSet, Context, Kind, Place};
 
 use crate::workload::{self, Site};
 
 pub(crate) trait Store: Default + Sync {
     type List: Clone + Send + Sync;
+    type Set<'a>: Copy;
     /// Buffers that building reuses.
     type Scratch: Default;
 
@@ -18,12 +19,14 @@ pub(crate) trait Store: Default + Sync {
     fn alignment(list: &Self::List, place: Place) -> Option<Align>;
     fn dereferenceable(list: &Self::List, place: Place) -> Option<u64>;
     fn has_string(list: &Self::List, key: &str) -> bool;
-    fn print<T>(list: &Self::List, place: Place, read: impl FnOnce(&str) -> T) -> T;
+    fn set(list: &Self::List, place: Place) -> Self::Set<'_>;
+    fn print<T>(set: Self::Set<'_>, read: impl FnOnce(&str) -> T) -> T;
     fn places(list: &Self::List) -> Vec<Place>;
 }
 
 impl Store for Context {
     type List = AttrList;
+    type Set<'a> = &'a AttrSet;
     type Scratch = AttrBuilder;
 
     #[inline(always)]
@@ -66,9 +69,13 @@ impl Store for Context {
         list.get(Place::Function).has_string(key)
     }
 
+    fn set(list: &AttrList, place: Place) -> &AttrSet {
+        list.get(place)
+    }
+
     #[inline(always)]
-    fn print<T>(list: &AttrList, place: Place, read: impl FnOnce(&str) -> T) -> T {
-        read(list.get(place).as_str())
+    fn print<T>(set: &AttrSet, read: impl FnOnce(&str) -> T) -> T {
+        read(set.as_str())
     }
 
     fn places(list: &AttrList) -> Vec<Place> {
