@@ -60,13 +60,7 @@ fn place(position: usize) -> Place {
 #[inline]
 pub(crate) fn build(ctx: &Context, builder: &mut AttrBuilder, site: &Site) -> AttrList {
     let sets = site.iter().map(|(place, attrs)| {
-        builder.clear();
-        for attr in attrs {
-            match attr.key().zip(attr.value()) {
-                Some((key, value)) => builder.add_string(key, value),
-                None => builder.add(attr.clone()),
-            };
-        }
+        builder.clear().extend(attrs);
         (*place, ctx.intern(builder))
     });
     AttrList::from_sets(ctx, sets)

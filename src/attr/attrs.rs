@@ -51,7 +51,7 @@ impl Attrs {
     }
 
     #[inline]
-    pub(super) fn extra_or_empty(&self) -> &Extra {
+    pub(crate) fn extra_or_empty(&self) -> &Extra {
         self.extra.as_deref().unwrap_or(&NO_EXTRA)
     }
 

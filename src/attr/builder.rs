@@ -213,6 +213,29 @@ impl Extend<Attr> for AttrBuilder {
     }
 }
 
+/// Copies without cloning each attribute first. Strings that come in order need no sort.
+impl<'a> Extend<&'a Attr> for AttrBuilder {
+    #[inline]
+    fn extend<I: IntoIterator<Item = &'a Attr>>(&mut self, attrs: I) {
+        let mut later = Vec::new();
+        for attr in attrs {
+            match &attr.0 {
+                Repr::Scalar(kind, int) => self.0.scalars.insert(*kind, *int),
+                Repr::Object(kind, object) => self.add_object(*kind, object.clone()),
+                Repr::String(pair) => {
+                    let (key, value) = (pair.key(), pair.value());
+                    if !(later.is_empty() && self.extra_mut().strings.try_push(key, value)) {
+                        later.push((key, value));
+                    }
+                }
+            }
+        }
+        if !later.is_empty() {
+            self.extra_mut().strings.insert_all(later.into_iter());
+        }
+    }
+}
+
 impl FromIterator<Attr> for AttrBuilder {
     fn from_iter<I: IntoIterator<Item = Attr>>(attrs: I) -> AttrBuilder {
         let mut builder = AttrBuilder::new();

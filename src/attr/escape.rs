@@ -8,7 +8,7 @@ fn stands_for_itself(byte: u8) -> bool {
 }
 
 /// `bytes` as text, if none needs an escape.
-fn as_plain(bytes: &[u8]) -> Option<&str> {
+pub(super) fn as_plain(bytes: &[u8]) -> Option<&str> {
     // No early exit, so that the loop is vectorised.
     let plain = bytes.iter().fold(true, |plain, &byte| plain & stands_for_itself(byte));
     str::from_utf8(bytes).ok().filter(|_| plain)

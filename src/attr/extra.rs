@@ -60,6 +60,10 @@ impl Extra {
         }
     }
 
+    pub(crate) fn with_string(&self, key: &[u8], value: &[u8]) -> Extra {
+        Extra { objects: self.objects.clone(), strings: self.strings.with(key, value) }
+    }
+
     /// The bytes of text and numbers, which is what copying or printing costs.
     pub(crate) fn content_bytes(&self) -> usize {
         let objects = self.objects.iter().map(|(_, object)| object.heap_bytes());

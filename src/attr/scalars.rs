@@ -9,12 +9,14 @@ struct Field {
     word: u8,
     shift: u8,
     mask: u64,
+    /// The two alignments are in the flag word instead.
+    alignment: Word,
 }
 
 /// A field per kind and the number of words that they fill. Widest first, so that none straddles
 /// two words.
 const LAYOUT: ([Field; Kind::COUNT], usize) = {
-    let mut fields = [Field { word: 0, shift: 0, mask: 0 }; Kind::COUNT];
+    let mut fields = [Field { word: 0, shift: 0, mask: 0, alignment: Word::empty() }; Kind::COUNT];
     let mut used = 0;
     let mut width = u64::BITS;
     while width > 0 {
@@ -22,13 +24,20 @@ const LAYOUT: ([Field; Kind::COUNT], usize) = {
         while row < Kind::COUNT {
             if Kind::from_row(row).row().payload.packed_bits() == width {
                 let mask = u64::MAX >> (u64::BITS - width);
-                fields[row] = Field { word: (used / 64) as u8, shift: (used % 64) as u8, mask };
+                fields[row] = Field {
+                    word: (used / 64) as u8,
+                    shift: (used % 64) as u8,
+                    mask,
+                    ..fields[row]
+                };
                 used += width;
             }
             row += 1;
         }
         width /= 2;
     }
+    fields[Kind::ALIGN.index()].alignment = Word::ALIGN;
+    fields[Kind::STACK_ALIGN.index()].alignment = Word::STACK_ALIGN;
     (fields, used.div_ceil(u64::BITS) as usize)
 };
 const FIELDS: &[Field; Kind::COUNT] = &LAYOUT.0;
@@ -57,30 +66,28 @@ impl Scalars {
         }
     }
 
+    /// Kinds come in no order that a branch could predict, so each field that a kind lacks is
+    /// written too, under an empty mask.
     #[inline]
     pub(crate) fn insert(&mut self, kind: Kind, int: u64) {
-        self.word |= Word::of(kind);
-        self.set_int(kind, int);
+        self.word = self.word.with_alignment(FIELDS[kind.index()].alignment, int) | Word::of(kind);
+        self.set_packed(kind, int);
     }
 
     #[inline]
     pub(crate) fn remove(&mut self, kind: Kind) {
-        self.word -= Word::of(kind);
-        self.set_int(kind, 0);
+        self.word -= Word::of(kind) | FIELDS[kind.index()].alignment;
+        self.set_packed(kind, 0);
     }
 
     #[inline]
-    fn set_int(&mut self, kind: Kind, int: u64) {
-        match kind.row().payload {
-            Payload::Flag => {}
-            Payload::Align => self.word.set_alignment(Word::ALIGN, int),
-            Payload::StackAlign => self.word.set_alignment(Word::STACK_ALIGN, int),
-            _ => {
-                let field = FIELDS[kind.index()];
-                debug_assert!(int <= field.mask, "`{kind}` has outgrown its packed bits");
-                let word = &mut self.ints[usize::from(field.word)];
-                *word = *word & !(field.mask << field.shift) | int << field.shift;
-            }
-        }
+    fn set_packed(&mut self, kind: Kind, int: u64) {
+        let field = FIELDS[kind.index()];
+        debug_assert!(
+            int <= field.mask || !field.alignment.is_empty(),
+            "`{kind}` has outgrown its packed bits"
+        );
+        let word = &mut self.ints[usize::from(field.word)];
+        *word = *word & !(field.mask << field.shift) | (int & field.mask) << field.shift;
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use super::attribute::Repr;
 use super::escape::{write_escaped, write_key};
 use super::extra::Object;
+use super::payload::spell::{Spell, spell};
 use super::row::Payload;
 use super::{
     AllocKind, AllocSize, Attr, Attrs, Captures, FpClass, Kind, MemoryEffects, Type, UnwindTable,
@@ -24,26 +25,41 @@ pub(crate) struct Style<'a> {
 
 impl Style<'_> {
     pub(crate) fn print(self, attrs: &Attrs) -> String {
-        let mut text = String::new();
+        // Seldom too little, since growing would cost as much as printing.
+        let mut text = String::with_capacity(16 * (attrs.len() + 1) + attrs.content_bytes());
         // Writing to a `String` cannot fail.
         _ = self.write_attrs(&mut text, attrs);
         text
     }
 
-    pub(crate) fn write_attrs(self, out: &mut impl Write, attrs: &Attrs) -> fmt::Result {
-        let mut separator = "";
+    pub(crate) fn write_attrs<W: Write>(self, out: &mut W, attrs: &Attrs) -> fmt::Result {
+        let mut is_first = true;
+        let mut separate =
+            |out: &mut W| if std::mem::take(&mut is_first) { Ok(()) } else { out.write_char(' ') };
         for kind in attrs.kinds() {
-            out.write_str(std::mem::replace(&mut separator, " "))?;
-            match attrs.extra_or_empty().object(kind) {
-                Some(object) => self.write_object(out, kind, object)?,
-                None => self.write_scalar(out, kind, attrs.scalars.int(kind))?,
+            separate(out)?;
+            if kind.row().payload == Payload::Flag {
+                out.write_str(kind.name())?;
+            } else if let Some(object) = attrs.extra_or_empty().object(kind) {
+                self.write_object(out, kind, object)?;
+            } else {
+                self.write_scalar(out, kind, attrs.scalars.int(kind))?;
             }
         }
-        for (key, value) in attrs.strings() {
-            out.write_str(std::mem::replace(&mut separator, " "))?;
-            write_pair(out, key, value)?;
+        match attrs.extra_or_empty().strings.iter_plain() {
+            Some(mut pairs) => pairs.try_for_each(|(key, value)| {
+                separate(out)?;
+                if value.is_empty() {
+                    spell!(out, "\"", key, "\"")
+                } else {
+                    spell!(out, "\"", key, "\"=\"", value, "\"")
+                }
+            }),
+            None => attrs.strings().try_for_each(|(key, value)| {
+                separate(out)?;
+                write_pair(out, key, value)
+            }),
         }
-        Ok(())
     }
 
     pub(crate) fn write_attr(self, out: &mut impl Write, attr: &Attr) -> fmt::Result {
@@ -58,15 +74,15 @@ impl Style<'_> {
         out.write_str(kind.name())?;
         match kind.row().payload {
             Payload::Align | Payload::StackAlign | Payload::Bytes if self.group => {
-                write!(out, "={int}")
+                spell!(out, "=", int)
             }
-            Payload::Align => write!(out, " {int}"),
-            Payload::StackAlign | Payload::Bytes => write!(out, "({int})"),
+            Payload::Align => spell!(out, " ", int),
+            Payload::StackAlign | Payload::Bytes => spell!(out, "(", int, ")"),
             Payload::AllocKind => write!(out, "(\"{}\")", AllocKind::from_int(int)),
             Payload::AllocSize => write!(out, "({})", AllocSize::from_int(int)),
-            Payload::Captures => write!(out, "({})", Captures::from_int(int)),
+            Payload::Captures => spell!(out, "(", Captures::from_int(int), ")"),
             Payload::FpClass => write!(out, "({})", FpClass::from_int(int)),
-            Payload::Memory => write!(out, "({})", MemoryEffects::from_int(int)),
+            Payload::Memory => spell!(out, "(", MemoryEffects::from_int(int), ")"),
             Payload::UnwindTable => match UnwindTable::from_int(int) {
                 UnwindTable::ASYNC => Ok(()),
                 table => write!(out, "({table})"),
@@ -86,8 +102,8 @@ impl Style<'_> {
                     None => write!(out, "({ty})"),
                 }
             }
-            Object::Range(range) => write!(out, "({range})"),
-            Object::ByteRanges(ranges) => write!(out, "({ranges})"),
+            Object::Range(range) => spell!(out, "(", range, ")"),
+            Object::ByteRanges(ranges) => spell!(out, "(", ranges, ")"),
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::escape::as_plain;
+
 /// Up to this many keys, comparing lengths one by one beats a binary search.
 const SCAN_LIMIT: usize = 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Entry {
     start: usize,
     key_end: usize,
@@ -22,26 +24,20 @@ impl Entry {
     fn value(self, bytes: &[u8]) -> &[u8] {
         &bytes[self.key_end..self.end]
     }
-
-    /// The key's length with the key and value, which identifies both in one comparison.
-    #[inline]
-    fn joined(self, bytes: &[u8]) -> (usize, &[u8]) {
-        (self.key_end - self.start, &bytes[self.start..self.end])
-    }
 }
 
-#[derive(Default)]
+/// Equal contents have equal fields, so they are compared and hashed in bulk.
+#[derive(Clone, Default, Eq)]
 pub(super) struct Strings {
     /// Sorted by key, without repeats.
     entries: Vec<Entry>,
+    /// Each key and its value, in that order and without gaps.
     bytes: Vec<u8>,
-    /// How many of `bytes` belong to entries since replaced or removed.
-    garbage: usize,
 }
 
 impl Strings {
     pub(super) const fn new() -> Strings {
-        Strings { entries: Vec::new(), bytes: Vec::new(), garbage: 0 }
+        Strings { entries: Vec::new(), bytes: Vec::new() }
     }
 
     #[inline]
@@ -52,6 +48,14 @@ impl Strings {
     #[inline]
     pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (&[u8], &[u8])> + Clone {
         self.entries.iter().map(|entry| (entry.key(&self.bytes), entry.value(&self.bytes)))
+    }
+
+    /// The pairs as text, if there are any and one pass over the buffer shows that none needs an escape.
+    #[inline]
+    pub(super) fn iter_plain(&self) -> Option<impl Iterator<Item = (&str, &str)>> {
+        self.entries.first()?;
+        let text = as_plain(&self.bytes)?;
+        Some(self.entries.iter().map(|at| (&text[at.start..at.key_end], &text[at.key_end..at.end])))
     }
 
     #[inline]
@@ -69,78 +73,97 @@ impl Strings {
         self.entries.binary_search_by(|entry| entry.key(&self.bytes).cmp(key))
     }
 
+    /// `key` must sort after all that are present.
     #[inline]
-    fn store(&mut self, key: &[u8], value: &[u8]) -> Entry {
+    fn push(&mut self, key: &[u8], value: &[u8]) {
         let start = self.bytes.len();
         self.bytes.extend_from_slice(key);
         self.bytes.extend_from_slice(value);
-        Entry { start, key_end: start + key.len(), end: self.bytes.len() }
+        self.entries.push(Entry { start, key_end: start + key.len(), end: self.bytes.len() });
     }
 
+    /// Adds the pair if its key sorts last, as keys mostly do.
+    #[inline]
+    pub(super) fn try_push(&mut self, key: &[u8], value: &[u8]) -> bool {
+        let is_last = self.entries.last().is_none_or(|last| precedes(last.key(&self.bytes), key));
+        if is_last {
+            self.push(key, value);
+        }
+        is_last
+    }
+
+    #[inline]
     pub(super) fn insert(&mut self, key: &[u8], value: &[u8]) {
-        let entry = self.store(key, value);
-        // Keys mostly arrive in order.
-        if self.entries.last().is_none_or(|last| last.key(&self.bytes) < key) {
-            return self.entries.push(entry);
+        if !self.try_push(key, value) {
+            self.insert_inside(key, value);
         }
-        match self.search(key) {
-            Ok(at) => {
-                let replaced = std::mem::replace(&mut self.entries[at], entry);
-                self.discard(replaced.end - replaced.start);
-            }
-            Err(at) => self.entries.insert(at, entry),
+    }
+
+    fn insert_inside(&mut self, key: &[u8], value: &[u8]) {
+        let at = self.search(key).unwrap_or_else(|at| at);
+        let start = self.entries[at].start;
+        if self.entries[at].key(&self.bytes) != key {
+            self.entries.insert(at, Entry { start, key_end: start, end: start });
         }
+        let new = Entry { start, key_end: start + key.len(), end: start + key.len() + value.len() };
+        let old = std::mem::replace(&mut self.entries[at], new);
+        self.move_tail(at + 1, old.end, new.end);
+        self.bytes[start..new.key_end].copy_from_slice(key);
+        self.bytes[new.key_end..new.end].copy_from_slice(value);
+    }
+
+    /// Moves the entries from `first` on, whose bytes start at `from`, to start at `to`.
+    fn move_tail(&mut self, first: usize, from: usize, to: usize) {
+        let tail = from..self.bytes.len();
+        self.bytes.resize(tail.end.max(to + tail.len()), 0);
+        self.bytes.copy_within(tail.clone(), to);
+        self.bytes.truncate(to + tail.len());
+        for Entry { start, key_end, end } in &mut self.entries[first..] {
+            [*start, *key_end, *end] = [*start, *key_end, *end].map(|offset| offset - from + to);
+        }
+    }
+
+    /// A copy with one pair more, in allocations that need not grow.
+    pub(super) fn with(&self, key: &[u8], value: &[u8]) -> Strings {
+        let mut copy = Strings {
+            entries: Vec::with_capacity(self.len() + 1),
+            bytes: Vec::with_capacity(self.bytes.len() + key.len() + value.len()),
+        };
+        copy.entries.extend_from_slice(&self.entries);
+        copy.bytes.extend_from_slice(&self.bytes);
+        copy.insert(key, value);
+        copy
     }
 
     /// Inserts many with one sort. Of equal keys the last wins.
     pub(super) fn insert_all<'a>(&mut self, pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) {
-        for (key, value) in pairs {
-            let entry = self.store(key, value);
-            self.entries.push(entry);
+        let old = std::mem::take(self);
+        let mut all: Vec<_> = pairs.collect();
+        all.splice(..0, old.iter());
+        all.sort_by_key(|(key, _)| *key);
+        for run in all.chunk_by(|a, b| a.0 == b.0) {
+            let (key, value) = run[run.len() - 1];
+            self.push(key, value);
         }
-        let bytes = &self.bytes;
-        self.entries.sort_by_key(|entry| entry.key(bytes));
-        let mut freed = 0;
-        self.entries.dedup_by(|later, kept| {
-            let repeated = later.key(bytes) == kept.key(bytes);
-            if repeated {
-                freed += kept.end - kept.start;
-                *kept = *later;
-            }
-            repeated
-        });
-        self.discard(freed);
     }
 
     pub(super) fn remove(&mut self, key: &[u8]) {
         if let Ok(at) = self.search(key) {
             let removed = self.entries.remove(at);
-            self.discard(removed.end - removed.start);
+            self.move_tail(at, removed.end, removed.start);
         }
     }
 
     pub(super) fn retain(&mut self, mut keep: impl FnMut(&[u8], &[u8]) -> bool) {
-        let mut freed = 0;
-        self.entries.retain(|entry| {
-            let kept = keep(entry.key(&self.bytes), entry.value(&self.bytes));
-            freed += if kept { 0 } else { entry.end - entry.start };
-            kept
-        });
-        self.discard(freed);
-    }
-
-    fn discard(&mut self, bytes: usize) {
-        self.garbage += bytes;
-        if self.garbage > self.bytes.len() / 2 {
-            *self = self.clone();
-        }
+        let mut kept = Strings::new();
+        self.iter().filter(|(key, value)| keep(key, value)).for_each(|(k, v)| kept.push(k, v));
+        *self = kept;
     }
 
     #[inline]
     pub(super) fn clear(&mut self) {
         self.entries.clear();
         self.bytes.clear();
-        self.garbage = 0;
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
@@ -148,37 +171,28 @@ impl Strings {
     }
 }
 
-/// The copy holds no garbage and no spare room.
-impl Clone for Strings {
-    fn clone(&self) -> Strings {
-        if self.garbage == 0 {
-            return Strings {
-                entries: self.entries.clone(),
-                bytes: self.bytes.clone(),
-                garbage: 0,
-            };
-        }
-        let bytes = Vec::with_capacity(self.bytes.len() - self.garbage);
-        let mut copy = Strings { bytes, ..Strings::new() };
-        copy.entries = self.iter().map(|(key, value)| copy.store(key, value)).collect();
-        copy
-    }
+/// `a < b`. The first byte mostly decides, without a call.
+#[inline]
+fn precedes(a: &[u8], b: &[u8]) -> bool {
+    a.first() < b.first() || a < b
 }
 
 impl PartialEq for Strings {
     #[inline]
     fn eq(&self, other: &Strings) -> bool {
-        let mut pairs = self.entries.iter().zip(&other.entries);
-        self.len() == other.len()
-            && pairs.all(|(a, b)| a.joined(&self.bytes) == b.joined(&other.bytes))
+        // Most sets with a type or a range have no string, and comparing bytes is a call.
+        self.entries == other.entries && (self.entries.is_empty() || self.bytes == other.bytes)
     }
 }
-
-impl Eq for Strings {}
 
 impl Hash for Strings {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.entries.iter().for_each(|entry| entry.joined(&self.bytes).hash(state));
+        if !self.entries.is_empty() {
+            self.bytes.hash(state);
+        }
+        for entry in &self.entries {
+            state.write_u64((entry.key_end as u64) << 32 ^ entry.end as u64);
+        }
     }
 }

@@ -63,6 +63,17 @@ const BIT_OF_KIND: [u8; Kind::COUNT] = {
     bits
 };
 
+/// A load is cheaper than a shift of 128 bits.
+const WORD_OF_KIND: &[Word; Kind::COUNT] = &{
+    let mut words = [Word::empty(); Kind::COUNT];
+    let mut row = 0;
+    while row < Kind::COUNT {
+        words[row] = Word::from_bits_retain(1 << BIT_OF_KIND[row]);
+        row += 1;
+    }
+    words
+};
+
 const ROW_OF_BIT: [u8; u128::BITS as usize] = {
     let mut rows = [0; u128::BITS as usize];
     let mut row = 0;
@@ -85,7 +96,7 @@ fn set_bits(mut bits: u128) -> impl Iterator<Item = usize> + Clone {
 impl Word {
     #[inline]
     pub(crate) const fn of(kind: Kind) -> Word {
-        Word::from_bits_retain(1 << BIT_OF_KIND[kind.index()])
+        WORD_OF_KIND[kind.index()]
     }
 
     #[inline]
@@ -115,12 +126,12 @@ impl Word {
         Align::from_field((self.bits() >> STACK_ALIGN_SHIFT) as u8)
     }
 
-    /// Replaces the alignment in `field`, which is `ALIGN` or `STACK_ALIGN`. Zero bytes is none.
+    /// Replaces the alignment in `field`, which is `ALIGN`, `STACK_ALIGN` or empty. Zero bytes is none.
     #[inline]
-    pub(super) fn set_alignment(&mut self, field: Word, bytes: u64) {
+    pub(super) fn with_alignment(self, field: Word, bytes: u64) -> Word {
         let log2_plus_one = u128::from(u64::BITS - bytes.leading_zeros());
-        *self -= field;
-        *self |= Word::from_bits_retain(log2_plus_one << field.bits().trailing_zeros());
+        let in_both = Word::from_bits_retain(log2_plus_one << STACK_ALIGN_SHIFT | log2_plus_one);
+        (self - field) | (in_both & field)
     }
 
     #[inline]

@@ -1,6 +1,5 @@
 //! Append-only storage for a context's sets, read without a lock.
 
-use once_cell::race::OnceBox;
 use once_cell::sync::OnceCell;
 
 use super::set::{AttrSet, SetId};
@@ -9,10 +8,9 @@ use super::set::{AttrSet, SetId};
 const FIRST_CHUNK_LOG2: u32 = 4;
 const CHUNKS: usize = (u32::BITS - FIRST_CHUNK_LOG2 + 1) as usize;
 
-/// Sets are boxed one by one, so that a chunk's unused half costs 8 bytes a set.
 #[derive(Default)]
 pub(super) struct Arena {
-    chunks: [OnceCell<Box<[OnceBox<AttrSet>]>>; CHUNKS],
+    chunks: [OnceCell<Box<[OnceCell<AttrSet>]>>; CHUNKS],
 }
 
 /// The chunk of `id`, and its offset there.
@@ -35,7 +33,7 @@ impl Arena {
         let (chunk, offset) = locate(set.id);
         let length = 1usize << (chunk as u32 + FIRST_CHUNK_LOG2);
         let cells =
-            self.chunks[chunk].get_or_init(|| (0..length).map(|_| OnceBox::new()).collect());
-        cells[offset].get_or_init(|| Box::new(set))
+            self.chunks[chunk].get_or_init(|| (0..length).map(|_| OnceCell::new()).collect());
+        cells[offset].get_or_init(|| set)
     }
 }

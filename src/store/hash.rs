@@ -61,7 +61,7 @@ pub(super) fn of_scalars(scalars: &Scalars) -> u64 {
     mix(scalars, &seed.secrets).wrapping_sub(seed.empty)
 }
 
-fn of_extra(extra: &Extra) -> u64 {
+pub(super) fn of_extra(extra: &Extra) -> u64 {
     SEED.bytes.hash_one(extra)
 }
 

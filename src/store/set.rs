@@ -40,7 +40,7 @@ pub struct AttrSet {
     attrs: Attrs,
     pub(super) hash: u64,
     pub(super) id: SetId,
-    text: OnceBox<Box<str>>,
+    text: OnceBox<String>,
 }
 
 /// What the empty list, which has no context, gives for every place.
@@ -58,14 +58,8 @@ impl AttrSet {
     }
 
     #[cold]
-    #[expect(clippy::borrowed_box, reason = "it is what `OnceBox::get` returns")]
-    fn render(&self) -> &Box<str> {
-        self.text.get_or_init(|| {
-            let mut text = String::with_capacity(512);
-            // Writing to a `String` cannot fail.
-            _ = Style::default().write_attrs(&mut text, self);
-            Box::new(text.as_str().into())
-        })
+    fn render(&self) -> &String {
+        self.text.get_or_init(|| Box::new(Style::default().print(self)))
     }
 }
 

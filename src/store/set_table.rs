@@ -133,7 +133,7 @@ impl SetTable {
     fn insert(&self, index: &mut Index, probe: Probe<'_>) -> &AttrSet {
         let id = u32::try_from(index.ids.len() + 1).expect("2^32 sets would need over 400 GB");
         let attrs = Attrs::from_parts(*probe.scalars, probe.extra);
-        index.bytes += size_of::<(AttrSet, OnceBox<AttrSet>, SetId)>();
+        index.bytes += size_of::<(AttrSet, SetId)>();
         index.bytes += attrs.extra().map_or(0, Extra::heap_bytes);
         let set = self.arena.push(AttrSet::new(attrs, probe.hash, SetId(id)));
         index.ids.insert_unique(visible(set.hash), set.id, |&id| visible(self.get(id).hash));
@@ -163,7 +163,12 @@ impl SetTable {
     }
 
     fn with_extra(&self, set: &AttrSet, attr: Attr) -> &AttrSet {
-        self.intern(set.to_builder().add(attr))
+        let Some((key, value)) = attr.key().zip(attr.value()) else {
+            return self.intern(set.to_builder().add(attr));
+        };
+        let (scalars, extra) = (set.scalars(), set.extra_or_empty().with_string(key, value));
+        let hash = hash::of_scalars(scalars).wrapping_add(hash::of_extra(&extra));
+        self.find_or_insert(Probe { hash, scalars, extra: Some(&extra) })
     }
 
     #[inline]

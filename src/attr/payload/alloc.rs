@@ -76,7 +76,7 @@ impl std::ops::BitOr for AllocKind {
 impl fmt::Display for AllocKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = AllocKind::NAMES.map(|(name, kind)| (name, kind.to_int()));
-        super::write_names(f, self.to_int(), names, ",")
+        super::spell::write_names(f, self.to_int(), names, ",")
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::spell::{Spell, display_as_spelling, spell};
 use crate::Error;
 
 /// The value of `initializes`: one or more ranges of byte offsets, ascending and apart.
@@ -89,12 +90,13 @@ impl ByteRanges {
     }
 }
 
-impl fmt::Display for ByteRanges {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Spell for ByteRanges {
+    fn spell(&self, out: &mut impl fmt::Write) -> fmt::Result {
         self.iter().enumerate().try_for_each(|(n, Range { start, end })| {
-            write!(f, "{}({start}, {end})", if n == 0 { "" } else { ", " })
+            spell!(out, if n == 0 { "(" } else { ", (" }, start, ", ", end, ")")
         })
     }
 }
 
+display_as_spelling!(ByteRanges);
 super::debug_as_spelling!(ByteRanges);

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::spell::{Spell, display_as_spelling, spell, write_names};
+
 /// The parts of a pointer that a callee may capture.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct CaptureParts(u8);
@@ -32,15 +34,17 @@ impl CaptureParts {
 
 super::bit_set!(CaptureParts);
 
-impl fmt::Display for CaptureParts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Spell for CaptureParts {
+    fn spell(&self, out: &mut impl fmt::Write) -> fmt::Result {
         if *self == CaptureParts::NONE {
-            return f.write_str("none");
+            return out.write_str("none");
         }
         let names = CaptureParts::NAMES.map(|(name, parts)| (name, parts.0.into()));
-        super::write_names(f, self.0.into(), names, ", ")
+        write_names(out, self.0.into(), names, ", ")
     }
 }
+
+display_as_spelling!(CaptureParts);
 
 /// The value of `captures`: what of a pointer may escape through the result, and in other ways.
 ///
@@ -98,12 +102,14 @@ impl Captures {
 
 super::bit_set!(Captures);
 
-impl fmt::Display for Captures {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Spell for Captures {
+    fn spell(&self, out: &mut impl fmt::Write) -> fmt::Result {
         match (self.other(), self.returned()) {
-            (other, returned) if other == returned => other.fmt(f),
-            (CaptureParts::NONE, returned) => write!(f, "ret: {returned}"),
-            (other, returned) => write!(f, "{other}, ret: {returned}"),
+            (other, returned) if other == returned => other.spell(out),
+            (CaptureParts::NONE, returned) => spell!(out, "ret: ", returned),
+            (other, returned) => spell!(out, other, ", ret: ", returned),
         }
     }
 }
+
+display_as_spelling!(Captures);

@@ -100,6 +100,6 @@ super::bit_set!(FpClass);
 impl fmt::Display for FpClass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = FpClass::NAMES.map(|(name, class)| (name, class.to_int()));
-        super::write_names(f, self.to_int(), names, " ")
+        super::spell::write_names(f, self.to_int(), names, " ")
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::WideInt;
+use super::spell::{Spell, display_as_spelling, spell};
 use crate::Error;
 
 /// The value of `range`: integers of one bit width, from a lower bound up to but not including an
@@ -190,13 +191,16 @@ impl IntRange {
     }
 }
 
-impl fmt::Display for IntRange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Spell for IntRange {
+    fn spell(&self, out: &mut impl fmt::Write) -> fmt::Result {
         match &self.bounds {
-            Bounds::Narrow([lower, upper]) => write!(f, "i{} {lower}, {upper}", self.width),
-            Bounds::Wide(bounds) => write!(f, "i{} {}, {}", self.width, bounds[0], bounds[1]),
+            Bounds::Narrow([lower, upper]) => {
+                spell!(out, "i", u64::from(self.width), " ", lower, ", ", upper)
+            }
+            Bounds::Wide(bounds) => write!(out, "i{} {}, {}", self.width, bounds[0], bounds[1]),
         }
     }
 }
 
+display_as_spelling!(IntRange);
 super::debug_as_spelling!(IntRange);

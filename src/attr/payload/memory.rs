@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::spell::{Spell, display_as_spelling, spell};
+
 /// What a function may do to some memory: nothing, read, write, or both.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Access(u8);
@@ -27,11 +29,13 @@ impl Access {
 
 super::bit_set!(Access);
 
-impl fmt::Display for Access {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Access::NAMES[usize::from(self.0)].0)
+impl Spell for Access {
+    fn spell(&self, out: &mut impl fmt::Write) -> fmt::Result {
+        out.write_str(Access::NAMES[usize::from(self.0)].0)
     }
 }
+
+display_as_spelling!(Access);
 
 /// A part of memory for which a function's effects are stated apart. LLVM adds more over time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -150,21 +154,23 @@ impl MemoryEffects {
 
 super::bit_set!(MemoryEffects);
 
-impl fmt::Display for MemoryEffects {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Spell for MemoryEffects {
+    fn spell(&self, out: &mut impl fmt::Write) -> fmt::Result {
         let default = self.access(MemoryLocation::OTHER);
         let mut separator = "";
         if default != Access::NONE || *self == MemoryEffects::NONE {
-            default.fmt(f)?;
+            default.spell(out)?;
             separator = ", ";
         }
         for (name, location) in MemoryLocation::NAMES {
             let access = self.access(location);
             if access != default {
-                write!(f, "{separator}{name}: {access}")?;
+                spell!(out, separator, name, ": ", access)?;
                 separator = ", ";
             }
         }
         Ok(())
     }
 }
+
+display_as_spelling!(MemoryEffects);

@@ -9,6 +9,7 @@ mod captures;
 mod fp_class;
 mod int_range;
 mod memory;
+pub(super) mod spell;
 mod ty;
 mod unwind_table;
 mod vscale_range;
@@ -80,20 +81,3 @@ macro_rules! debug_as_spelling {
     };
 }
 use debug_as_spelling;
-
-/// Writes the fewest `names` that make up `bits`. Wider names must come before their parts.
-fn write_names(
-    f: &mut std::fmt::Formatter<'_>,
-    mut bits: u64,
-    names: impl IntoIterator<Item = (&'static str, u64)>,
-    separator: &str,
-) -> std::fmt::Result {
-    for (name, named) in names {
-        if named != 0 && bits & named == named {
-            bits &= !named;
-            f.write_str(name)?;
-            f.write_str(if bits == 0 { "" } else { separator })?;
-        }
-    }
-    Ok(())
-}

@@ -1,0 +1,72 @@
+//! Writing payloads without `core::fmt`, whose indirect calls cost more than their text does.
+
+use std::fmt::{Result, Write};
+
+/// What `Display` writes, to a writer of a known type.
+pub(crate) trait Spell {
+    fn spell(&self, out: &mut impl Write) -> Result;
+}
+
+impl Spell for u64 {
+    fn spell(&self, out: &mut impl Write) -> Result {
+        if *self >= 10 {
+            (self / 10).spell(out)?;
+        }
+        out.write_char(char::from(b'0' + (self % 10) as u8))
+    }
+}
+
+impl Spell for i64 {
+    fn spell(&self, out: &mut impl Write) -> Result {
+        if *self < 0 {
+            out.write_char('-')?;
+        }
+        self.unsigned_abs().spell(out)
+    }
+}
+
+impl Spell for str {
+    #[inline(always)]
+    fn spell(&self, out: &mut impl Write) -> Result {
+        out.write_str(self)
+    }
+}
+
+/// Spells each part in turn.
+macro_rules! spell {
+    ($out:ident, $($part:expr),+) => {{
+        $($part.spell($out)?;)+
+        std::fmt::Result::Ok(())
+    }};
+}
+pub(crate) use spell;
+
+macro_rules! display_as_spelling {
+    ($name:ident) => {
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.spell(f)
+            }
+        }
+    };
+}
+pub(super) use display_as_spelling;
+
+/// Writes the fewest `names` that make up `bits`. Wider names must come before their parts.
+pub(super) fn write_names(
+    out: &mut impl Write,
+    mut bits: u64,
+    names: impl IntoIterator<Item = (&'static str, u64)>,
+    separator: &str,
+) -> Result {
+    for (name, named) in names {
+        if named != 0 && bits & named == named {
+            bits &= !named;
+            out.write_str(name)?;
+            if bits != 0 {
+                out.write_str(separator)?;
+            }
+        }
+    }
+    Ok(())
+}
