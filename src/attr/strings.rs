@@ -26,18 +26,26 @@ impl Entry {
     }
 }
 
-/// Equal contents have equal fields, so they are compared and hashed in bulk.
+/// Equal contents have equal entries and bytes, so they are compared and hashed in bulk.
 #[derive(Clone, Default, Eq)]
 pub(super) struct Strings {
     /// Sorted by key, without repeats.
     entries: Vec<Entry>,
     /// Each key and its value, in that order and without gaps.
     bytes: Vec<u8>,
+    /// The [`length_bit`] of each key, and perhaps of some since removed. It rules out most
+    /// absent keys without a search.
+    lengths: u64,
+}
+
+#[inline]
+fn length_bit(key: &[u8]) -> u64 {
+    1 << (key.len() % 64)
 }
 
 impl Strings {
     pub(super) const fn new() -> Strings {
-        Strings { entries: Vec::new(), bytes: Vec::new() }
+        Strings { entries: Vec::new(), bytes: Vec::new(), lengths: 0 }
     }
 
     #[inline]
@@ -60,6 +68,9 @@ impl Strings {
 
     #[inline]
     pub(super) fn get(&self, key: &[u8]) -> Option<&[u8]> {
+        if self.lengths & length_bit(key) == 0 {
+            return None;
+        }
         let entry = if self.len() <= SCAN_LIMIT {
             let same_length = |entry: &&Entry| entry.key_end - entry.start == key.len();
             self.entries.iter().filter(same_length).find(|entry| entry.key(&self.bytes) == key)?
@@ -77,6 +88,7 @@ impl Strings {
     #[inline]
     fn push(&mut self, key: &[u8], value: &[u8]) {
         let start = self.bytes.len();
+        self.lengths |= length_bit(key);
         self.bytes.extend_from_slice(key);
         self.bytes.extend_from_slice(value);
         self.entries.push(Entry { start, key_end: start + key.len(), end: self.bytes.len() });
@@ -102,6 +114,7 @@ impl Strings {
     fn insert_inside(&mut self, key: &[u8], value: &[u8]) {
         let at = self.search(key).unwrap_or_else(|at| at);
         let start = self.entries[at].start;
+        self.lengths |= length_bit(key);
         if self.entries[at].key(&self.bytes) != key {
             self.entries.insert(at, Entry { start, key_end: start, end: start });
         }
@@ -128,6 +141,7 @@ impl Strings {
         let mut copy = Strings {
             entries: Vec::with_capacity(self.len() + 1),
             bytes: Vec::with_capacity(self.bytes.len() + key.len() + value.len()),
+            lengths: self.lengths,
         };
         copy.entries.extend_from_slice(&self.entries);
         copy.bytes.extend_from_slice(&self.bytes);
@@ -164,6 +178,7 @@ impl Strings {
     pub(super) fn clear(&mut self) {
         self.entries.clear();
         self.bytes.clear();
+        self.lengths = 0;
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

@@ -74,11 +74,12 @@ const WORD_OF_KIND: &[Word; Kind::COUNT] = &{
     words
 };
 
-const ROW_OF_BIT: [u8; u128::BITS as usize] = {
+/// For each bit of a word, the bit of its kind's row.
+static ROW_OF_BIT: [u128; u128::BITS as usize] = {
     let mut rows = [0; u128::BITS as usize];
     let mut row = 0;
     while row < Kind::COUNT {
-        rows[BIT_OF_KIND[row] as usize] = row as u8;
+        rows[BIT_OF_KIND[row] as usize] = 1 << row;
         row += 1;
     }
     rows
@@ -108,7 +109,7 @@ impl Word {
     #[inline]
     pub(crate) fn kinds(self) -> impl Iterator<Item = Kind> + Clone {
         let present = set_bits((self & Word::KINDS).bits());
-        set_bits(present.fold(0, |rows, bit| rows | 1 << ROW_OF_BIT[bit])).map(Kind::from_row)
+        set_bits(present.fold(0, |rows, bit| rows | ROW_OF_BIT[bit])).map(Kind::from_row)
     }
 
     #[inline]

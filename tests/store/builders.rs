@@ -86,3 +86,26 @@ fn importing_maps_every_type_and_nothing_else() {
     assert_eq!(mapped.as_str(), "noundef byval(%T1) sret(%T2)");
     assert_eq!(to.import(set).as_str(), "noundef byval(<type 1>) sret(<type 2>)");
 }
+
+#[test]
+fn strings_are_the_same_however_they_were_added_and_removed() {
+    let (ctx, mut rng) = (Context::new(), Rng::with_seed(5));
+    for _ in 0..300 {
+        let mut word = || "ab".repeat(3)[rng.usize(..3)..rng.usize(3..7)].repeat(rng.usize(..3));
+        let pairs = Vec::from_iter((0..12).map(|_| (word(), word())));
+        let (gone, attrs) = (word(), Vec::from_iter(pairs.iter().map(|(k, v)| Attr::string(k, v))));
+
+        let mut model = std::collections::BTreeMap::from_iter(pairs.iter().cloned());
+        model.remove(&gone);
+        let (mut singly, mut borrowed) = (AttrBuilder::new(), AttrBuilder::new());
+        pairs.iter().for_each(|(key, value)| _ = singly.add_string(key, value));
+        borrowed.extend(&attrs);
+
+        let sorted = AttrBuilder::from_iter(model.iter().map(|(k, v)| Attr::string(k, v)));
+        for mut builder in [singly, borrowed, AttrBuilder::from_iter(attrs)] {
+            builder.remove(gone.as_str());
+            assert!(std::ptr::eq(ctx.intern(&builder), ctx.intern(&sorted)));
+            assert!(pairs.iter().all(|(k, _)| builder.string(k) == model.get(k).map(|v| &**v)));
+        }
+    }
+}

@@ -8,11 +8,13 @@ pub(crate) trait Spell {
 }
 
 impl Spell for u64 {
+    #[inline]
     fn spell(&self, out: &mut impl Write) -> Result {
+        const DIGITS: &str = "0123456789";
         if *self >= 10 {
             (self / 10).spell(out)?;
         }
-        out.write_char(char::from(b'0' + (self % 10) as u8))
+        out.write_str(&DIGITS[(self % 10) as usize..][..1])
     }
 }
 
