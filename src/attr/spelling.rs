@@ -97,8 +97,9 @@ impl Style<'_> {
         match object {
             Object::Type(ty) if *ty == Type::NONE => Ok(()),
             Object::Type(ty) => {
-                match ty.id().zip(self.spell_id).and_then(|(id, spell)| spell(id)) {
-                    Some(spelling) => write!(out, "({spelling})"),
+                let by_host = ty.id().zip(self.spell_id).and_then(|(id, spell)| spell(id));
+                match by_host.as_deref().or(ty.spelling()) {
+                    Some(spelling) => spell!(out, "(", spelling, ")"),
                     None => write!(out, "({ty})"),
                 }
             }
