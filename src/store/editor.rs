@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::set_table::Fetched;
 use super::slots::Draft;
 use super::{AttrList, AttrSet, Context};
 use crate::attr::{Attr, AttrBuilder, Attrs, Place, Selection, Selector};
@@ -21,16 +22,16 @@ impl AttrList {
         &mut self,
         ctx: &'c Context,
         place: Place,
-        change: impl FnOnce(&'c AttrSet) -> &'c AttrSet,
+        change: impl FnOnce(Fetched<'c>) -> &'c AttrSet,
     ) {
         if self.is_foreign_to(ctx) {
             *self = ctx.import(self);
         }
-        let old = ctx.sets().get(self.slot(place).id());
+        let old = ctx.sets().fetch(self.slot(place).id());
         let new = change(old);
-        if !std::ptr::eq(old, new) {
+        if !std::ptr::eq(old.set, new) {
             let mut draft = self.draft();
-            draft.replace(place, old.hash, new);
+            draft.replace(place, old.set.hash, new);
             *self = AttrList::from_draft(ctx, &draft);
         }
     }
@@ -38,19 +39,19 @@ impl AttrList {
     /// Adds `attr` at `place`, replacing the value of its kind or key if that is present.
     #[inline]
     pub fn add(&mut self, ctx: &Context, place: Place, attr: Attr) {
-        self.change(ctx, place, |set| ctx.sets().with(set, attr));
+        self.change(ctx, place, |old| ctx.sets().with(old, attr));
     }
 
     /// Adds every attribute of `attrs` at `place`.
     pub fn add_all(&mut self, ctx: &Context, place: Place, attrs: &Attrs) {
-        self.change(ctx, place, |set| ctx.intern(&set.union(attrs)));
+        self.change(ctx, place, |old| ctx.intern(&old.set.union(attrs)));
     }
 
     /// Removes a [`Kind`](crate::Kind), a string key, or all that an
     /// [`AttrMask`](crate::AttrMask) names, at `place`.
     #[inline]
     pub fn remove(&mut self, ctx: &Context, place: Place, what: impl Selector) {
-        self.change(ctx, place, |set| ctx.sets().without(set, what.selection()));
+        self.change(ctx, place, |old| ctx.sets().without(old, what.selection()));
     }
 
     /// Replaces all attributes at `place` with `set`.
@@ -111,18 +112,18 @@ pub struct Editor<'a> {
 impl<'a> Editor<'a> {
     /// The set that the draft has at `place`.
     #[inline]
-    pub(super) fn interned(&self, place: Place) -> &'a AttrSet {
-        self.ctx.sets().get(self.draft.slots().get(place).id())
+    pub(super) fn interned(&self, place: Place) -> Fetched<'a> {
+        self.ctx.sets().fetch(self.draft.slots().get(place).id())
     }
 
     #[inline]
-    pub(super) fn change(&mut self, place: Place, change: impl FnOnce(&'a AttrSet) -> &'a AttrSet) {
+    fn change(&mut self, place: Place, change: impl FnOnce(Fetched<'a>) -> &'a AttrSet) {
         let old = self.interned(place);
         let new = change(old);
         if self.draft.is_long() {
             self.defer(place, new);
         } else {
-            self.draft.replace(place, old.hash, new);
+            self.draft.replace(place, old.set.hash, new);
         }
     }
 
@@ -137,7 +138,7 @@ impl<'a> Editor<'a> {
     }
 
     fn builder(&mut self, place: Place) -> &mut AttrBuilder {
-        let set = self.interned(place);
+        let set = self.interned(place).set;
         self.unfinished.get_or_insert_default().entry(place).or_insert_with(|| set.to_builder())
     }
 
@@ -161,7 +162,7 @@ impl<'a> Editor<'a> {
 
     /// Returns the attributes at `place` after the edits so far.
     pub fn get(&self, place: Place) -> &Attrs {
-        self.unfinished_at(place).map_or(&**self.interned(place), |builder| builder)
+        self.unfinished_at(place).map_or(&**self.interned(place).set, |builder| builder)
     }
 
     /// Adds `attr` at `place`.
@@ -169,7 +170,7 @@ impl<'a> Editor<'a> {
     pub fn add(&mut self, place: Place, attr: Attr) -> &mut Self {
         let sets = self.ctx.sets();
         if attr.int().is_some() && self.unfinished_at(place).is_none() {
-            self.change(place, |set| sets.with(set, attr));
+            self.change(place, |old| sets.with(old, attr));
         } else {
             self.builder(place).add(attr);
         }
@@ -187,7 +188,7 @@ impl<'a> Editor<'a> {
     pub fn remove(&mut self, place: Place, what: impl Selector) -> &mut Self {
         let (sets, what) = (self.ctx.sets(), what.selection());
         if matches!(what, Selection::Kind(_)) && self.unfinished_at(place).is_none() {
-            self.change(place, |set| sets.without(set, what));
+            self.change(place, |old| sets.without(old, what));
         } else if what.is_in(self.get(place)) {
             self.builder(place).remove_selection(what);
         }

@@ -93,16 +93,16 @@ impl<'a> Editor<'a> {
     ) {
         let mut draft = Draft::empty();
         draft.replace(Place::Function, 0, self.renumbered_function(renumber));
-        draft.replace(Place::Return, 0, self.interned(Place::Return));
+        draft.replace(Place::Return, 0, self.interned(Place::Return).set);
         for (new, old) in moves {
-            draft.replace(Place::Param(new), 0, self.interned(Place::Param(old)));
+            draft.replace(Place::Param(new), 0, self.interned(Place::Param(old)).set);
         }
         self.draft = draft;
     }
 
     fn renumbered_function(&self, renumber: impl Fn(u32) -> Option<u32>) -> &'a AttrSet {
         let (sets, function) = (self.ctx.sets(), self.interned(Place::Function));
-        let renumbered = function.alloc_size().and_then(|old| {
+        let renumbered = function.set.alloc_size().and_then(|old| {
             let count = match old.count_param() {
                 Some(count) => Some(renumber(count)?),
                 None => None,

@@ -141,23 +141,36 @@ impl SetTable {
     }
 }
 
-/// Edits. In each, `set` must be one of this table's.
+/// A set with the id that it was fetched by, so that the memo can be read while the set is loading.
+#[derive(Clone, Copy)]
+pub(super) struct Fetched<'a> {
+    id: SetId,
+    pub(super) set: &'a AttrSet,
+}
+
+/// Edits. In each, the set must be one of this table's.
 impl SetTable {
     #[inline]
-    pub(super) fn with<'a>(&'a self, set: &'a AttrSet, attr: Attr) -> &'a AttrSet {
+    pub(super) fn fetch(&self, id: SetId) -> Fetched<'_> {
+        Fetched { id, set: self.get(id) }
+    }
+
+    #[inline(always)]
+    pub(super) fn with<'a>(&'a self, old: Fetched<'a>, attr: Attr) -> &'a AttrSet {
         match attr.into_scalar() {
-            Ok((kind, int)) => self.with_scalar(set, kind, int),
-            Err(attr) => self.with_extra(set, attr),
+            Ok((kind, int)) => self.with_scalar(old, kind, int),
+            Err(attr) => self.with_extra(old.set, attr),
         }
     }
 
-    #[inline]
-    pub(super) fn with_scalar<'a>(&'a self, set: &'a AttrSet, kind: Kind, int: u64) -> &'a AttrSet {
+    #[inline(always)]
+    fn with_scalar<'a>(&'a self, old: Fetched<'a>, kind: Kind, int: u64) -> &'a AttrSet {
+        let Fetched { id, set } = old;
         let insert = move || self.with_scalars(set, |scalars| scalars.insert(kind, int));
         match kind.row().payload {
             Payload::Flag if set.has(kind) => set,
-            Payload::Flag => self.memoized(set, Step::toggle(kind), insert),
-            Payload::Align => self.memoized(set, Step::align(int.trailing_zeros()), insert),
+            Payload::Flag => self.memoized(id, Step::toggle(kind), insert),
+            Payload::Align => self.memoized(id, Step::align(int.trailing_zeros()), insert),
             _ => insert(),
         }
     }
@@ -172,11 +185,12 @@ impl SetTable {
     }
 
     #[inline]
-    pub(super) fn without<'a>(&'a self, set: &'a AttrSet, what: Selection<'_>) -> &'a AttrSet {
+    pub(super) fn without<'a>(&'a self, old: Fetched<'a>, what: Selection<'_>) -> &'a AttrSet {
+        let Fetched { id, set } = old;
         match what {
             Selection::Kind(kind) if !set.has(kind) => set,
             Selection::Kind(kind) => {
-                self.memoized(set, Step::toggle(kind), move || self.without_unmemoized(set, what))
+                self.memoized(id, Step::toggle(kind), move || self.without_unmemoized(set, what))
             }
             _ => self.without_unmemoized(set, what),
         }
@@ -204,13 +218,13 @@ impl SetTable {
     #[inline]
     fn memoized<'a>(
         &'a self,
-        set: &AttrSet,
+        from: SetId,
         step: Step,
         compute: impl FnOnce() -> &'a AttrSet,
     ) -> &'a AttrSet {
-        match self.memo.table.get().and_then(|memo| memo.get(set.id, step)) {
+        match self.memo.table.get().and_then(|memo| memo.get(from, step)) {
             Some(id) => self.get(id),
-            None => self.compute_and_remember(set.id, step, compute),
+            None => self.compute_and_remember(from, step, compute),
         }
     }
 
