@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::list::merge_in;
 use super::set_table::Fetched;
 use super::slots::Draft;
 use super::{AttrList, AttrSet, Context};
@@ -152,12 +153,8 @@ impl<'a> Editor<'a> {
 
     fn intern_all(&mut self, builders: BTreeMap<Place, AttrBuilder>) {
         let kept = self.draft.slots().iter().filter(|(place, _)| !builders.contains_key(place));
-        let kept = kept.map(|(place, slot)| (place, self.ctx.sets().get(slot.id())));
         let changed = builders.iter().map(|(place, attrs)| (*place, self.ctx.intern(attrs)));
-        let mut sets: Vec<_> = kept.chain(changed).collect();
-        sets.sort_by_key(|(place, _)| *place);
-        self.draft = Draft::empty();
-        sets.into_iter().for_each(|(place, set)| self.draft.replace(place, 0, set));
+        self.draft = merge_in(self.ctx, kept, changed.collect());
     }
 
     /// Returns the attributes at `place` after the edits so far.

@@ -9,7 +9,7 @@ use std::hash::{BuildHasher, RandomState};
 use hashbrown::DefaultHashBuilder;
 use once_cell::sync::Lazy;
 
-use crate::attr::{Attrs, Extra, Scalars};
+use crate::attr::{Extra, Scalars};
 
 /// The flag word and the integers, padded to whole pairs.
 const SCALAR_WORDS: usize = (2 + Scalars::INT_WORDS).next_multiple_of(2);
@@ -61,13 +61,13 @@ pub(super) fn of_scalars(scalars: &Scalars) -> u64 {
     mix(scalars, &seed.secrets).wrapping_sub(seed.empty)
 }
 
-pub(super) fn of_extra(extra: &Extra) -> u64 {
+fn of_extra(extra: &Extra) -> u64 {
     SEED.bytes.hash_one(extra)
 }
 
 #[inline]
-pub(super) fn of_attrs(attrs: &Attrs) -> u64 {
-    of_scalars(attrs.scalars()).wrapping_add(attrs.extra().map_or(0, of_extra))
+pub(super) fn of_set(scalars: &Scalars, extra: Option<&Extra>) -> u64 {
+    of_scalars(scalars).wrapping_add(extra.map_or(0, of_extra))
 }
 
 /// What a set adds to the hash of a list when it stands at `position`; 0 for the empty set.

@@ -65,7 +65,7 @@ impl AttrList {
             }
         }
         if !disordered.is_empty() {
-            draft = merge_in(ctx, &draft, disordered);
+            draft = merge_in(ctx, draft.slots().iter(), disordered);
         }
         AttrList::from_draft(ctx, &draft)
     }
@@ -172,14 +172,14 @@ impl AttrList {
     }
 }
 
-/// Adds the sets that repeated a place or came out of order, with one sort.
+/// Drafts `earlier` and `later` with one sort. Sets that share a place are merged.
 #[cold]
-fn merge_in<'c>(
+pub(super) fn merge_in<'c>(
     ctx: &'c Context,
-    draft: &Draft<'_>,
+    earlier: impl Iterator<Item = (Place, Slot)>,
     later: Vec<(Place, &'c AttrSet)>,
 ) -> Draft<'static> {
-    let earlier = draft.slots().iter().map(|(place, slot)| (place, ctx.sets().get(slot.id())));
+    let earlier = earlier.map(|(place, slot)| (place, ctx.sets().get(slot.id())));
     let mut sets: Vec<_> = earlier.chain(later).collect();
     sets.sort_by_key(|(place, _)| *place);
 

@@ -93,7 +93,7 @@ impl SetTable {
 
     #[inline]
     pub(super) fn intern(&self, attrs: &Attrs) -> &AttrSet {
-        self.find_or_insert(Probe::new(attrs, hash::of_attrs(attrs)))
+        self.find_or_insert(Probe::new(attrs, hash::of_set(attrs.scalars(), attrs.extra())))
     }
 
     /// Returns this table's copy of `set`, which may belong to any context.
@@ -180,7 +180,7 @@ impl SetTable {
             return self.intern(set.to_builder().add(attr));
         };
         let (scalars, extra) = (set.scalars(), set.extra_or_empty().with_string(key, value));
-        let hash = hash::of_scalars(scalars).wrapping_add(hash::of_extra(&extra));
+        let hash = hash::of_set(scalars, Some(&extra));
         self.find_or_insert(Probe { hash, scalars, extra: Some(&extra) })
     }
 
