@@ -112,10 +112,11 @@ impl Strings {
     }
 
     fn insert_inside(&mut self, key: &[u8], value: &[u8]) {
-        let at = self.search(key).unwrap_or_else(|at| at);
+        let found = self.search(key);
+        let (Ok(at) | Err(at)) = found;
         let start = self.entries[at].start;
         self.lengths |= length_bit(key);
-        if self.entries[at].key(&self.bytes) != key {
+        if found.is_err() {
             self.entries.insert(at, Entry { start, key_end: start, end: start });
         }
         let new = Entry { start, key_end: start + key.len(), end: start + key.len() + value.len() };

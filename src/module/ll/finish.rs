@@ -79,7 +79,8 @@ impl<'s> TextReader<'s, '_> {
         let strings =
             from_groups.clone().flat_map(|attr| attr.key().into_iter().chain(attr.value()));
         let copied = from_groups.clone().count() + strings.map(<[u8]>::len).sum::<usize>();
-        let attrs: AttrBuilder = inline.iter().chain(from_groups.cloned()).collect();
+        let mut attrs = inline.to_builder();
+        attrs.extend(from_groups);
         if let Some(first) = uses.first() {
             let spent = self.grammar.types.spend(copied + attrs.content_bytes());
             spent.map_err(|error| error.at(first.span()))?;
