@@ -12,8 +12,34 @@ use std::ops::Range;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
+/// What sort of failure an [`Error`] is, for a host that acts on it without reading the message.
+///
+/// ```
+/// use irattr::{AttrBuilder, ErrorKind};
+///
+/// let error = "align 24".parse::<AttrBuilder>().unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::InvalidValue);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A name, code or encoding that this crate does not know: a typo, or from a newer LLVM.
+    UnknownAttribute,
+    /// Text that breaks the grammar.
+    Syntax,
+    /// A value that its attribute cannot have, or an argument that a call cannot take.
+    InvalidValue,
+    /// Input past one of the stated limits.
+    Limit,
+    /// Bitcode or a record that is cut short or contradicts itself.
+    Damaged,
+    /// The release or format that was asked for has no sound form of an attribute.
+    Unsupported,
+}
+
 #[derive(Clone, PartialEq, Eq)]
 struct Details {
+    kind: ErrorKind,
     message: String,
     position: Option<Position>,
 }
@@ -26,9 +52,15 @@ struct Position {
 }
 
 impl Error {
+    /// An error of [`ErrorKind::InvalidValue`].
     #[cold]
     pub(crate) fn new(message: impl Into<String>) -> Error {
-        Error(Box::new(Details { message: message.into(), position: None }))
+        Error::of(ErrorKind::InvalidValue, message)
+    }
+
+    #[cold]
+    pub(crate) fn of(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error(Box::new(Details { kind, message: message.into(), position: None }))
     }
 
     /// Points the error at some bytes. It has a line and column once it is [`located`](Self::located).
@@ -56,6 +88,11 @@ impl Error {
     pub(crate) fn within(mut self, part: impl fmt::Display) -> Error {
         self.0.message = format!("{part}: {}", self.0.message);
         self
+    }
+
+    /// Returns what sort of failure it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
     }
 
     /// Returns the description without the line and column. Its wording may change.

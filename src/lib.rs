@@ -68,15 +68,9 @@ mod store;
 pub mod text;
 mod types;
 
-pub use attr::{
-    Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, AttrMask, Attrs, ByteRanges,
-    CaptureParts, Captures, FloatKind, FpClass, IntRange, Kind, MemoryEffects, MemoryLocation,
-    Place, Release, Selector, Type, UnwindTable, VScaleRange, ValueType,
-};
-pub use error::Error;
-#[cfg(irattr_lock_timing)]
-pub use store::global_lock_time;
-pub use store::{AttrList, AttrSet, Context, Editor, Import, Stats};
+pub use attr::*;
+pub use error::{Error, ErrorKind};
+pub use store::*;
 
 /// The manual's examples are tests too.
 #[cfg(doctest)]
