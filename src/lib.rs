@@ -63,6 +63,8 @@ pub mod c_api;
 pub mod classic;
 mod error;
 pub mod module;
+pub mod program;
+pub mod reason;
 pub mod rules;
 mod store;
 pub mod text;

@@ -1,0 +1,1 @@
+//! Checks across the functions and files of one program.

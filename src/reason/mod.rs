@@ -1,0 +1,1 @@
+//! Reasoning about what attributes promise.
