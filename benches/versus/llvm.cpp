@@ -1,5 +1,6 @@
 // The rows of rows.rs on LLVM's own AttributeList.
-// Takes the workload file, then answers each row name on standard input with "COST CHECKSUM".
+// Takes the workload file, then answers each line "ROW ROUTE" on standard input with
+// "COST CHECKSUM". The caller tries each route and keeps the fastest.
 
 #include <barrier>
 #include <chrono>
@@ -8,7 +9,6 @@
 #include <iostream>
 #include <malloc.h>
 #include <mutex>
-#include <set>
 #include <sstream>
 #include <thread>
 
@@ -25,11 +25,22 @@ using Clock = std::chrono::steady_clock;
 using Lists = std::vector<AttributeList>;
 
 constexpr int REPEATS = 8, THREAD_PASSES = 8;
+constexpr uint64_t FIRST_NEW_SIZE = 1 << 24;
 constexpr unsigned FUNCTION = AttributeList::FunctionIndex, RETURN = 0, PARAM = 1;
 constexpr std::pair<unsigned, Attribute::AttrKind> FLAGS[6] = {
     {FUNCTION, Attribute::NoUnwind}, {PARAM, Attribute::NoUndef},
     {FUNCTION, Attribute::Cold},     {PARAM, Attribute::NonNull},
     {RETURN, Attribute::NoUndef},    {PARAM + 1, Attribute::NoAlias}};
+
+// The ways in which LLVM's API can do one piece of work. llvm.rs has the same list.
+enum class Route {
+  // Sets from an array of `Attribute`s, and one `AttributeList::get`.
+  Array,
+  // Sets from an `AttrBuilder`, and one `AttributeList::get`.
+  Builder,
+  // The methods of the list or the set, such as `addAttributeAtIndex`.
+  Method,
+};
 
 // An attribute that belongs to no context.
 struct Plain {
@@ -156,39 +167,51 @@ static uint64_t checksum(const Lists &lists) {
   return sum;
 }
 
-// A context that has the workload's types and no attributes.
-struct Store {
+// A context that has the workload's types and LLVM's flags, and no set.
+template <Route route> struct Store {
   LLVMContext context;
   ArrayRef<Type *> types;
+  // Looked up once, outside the time.
+  Attribute flags[Attribute::EndAttrKinds];
 
   Store() {
     auto module = parse(workload.structs + "declare void @f(i8" + workload.types + ")", context);
     types = module->begin()->getFunctionType()->params();
+    for (unsigned kind = Attribute::FirstEnumAttr; kind <= Attribute::LastEnumAttr; ++kind)
+      flags[kind] = Attribute::get(context, Attribute::AttrKind(kind));
   }
 
-  void add(AttrBuilder &builder, const Plain &attr) {
+  Attribute get(const Plain &attr) {
     switch (attr.form) {
-    case Plain::Flag: builder.addAttribute(attr.kind); break;
-    case Plain::Integer: builder.addRawIntAttr(attr.kind, attr.value); break;
-    case Plain::Typed: builder.addTypeAttr(attr.kind, types[attr.value]); break;
-    case Plain::Range: builder.addRangeAttr(workload.ranges[attr.value][0]); break;
-    case Plain::Ranges: builder.addConstantRangeListAttr(attr.kind, workload.ranges[attr.value]); break;
-    case Plain::String:
-      builder.addAttribute(workload.strings[attr.value].first, workload.strings[attr.value].second);
+    case Plain::Flag: return flags[attr.kind];
+    case Plain::Integer: return Attribute::get(context, attr.kind, attr.value);
+    case Plain::Typed: return Attribute::get(context, attr.kind, types[attr.value]);
+    case Plain::Range: return Attribute::get(context, attr.kind, workload.ranges[attr.value][0]);
+    case Plain::Ranges: return Attribute::get(context, attr.kind, workload.ranges[attr.value]);
+    default: return Attribute::get(context, workload.strings[attr.value].first, workload.strings[attr.value].second);
     }
   }
 
   void buildInto(Lists &lists) {
     AttrBuilder builder(context);
+    SmallVector<Attribute, 32> array;
     SmallVector<AttributeSet, 16> params;
     for (unsigned site : workload.sites) {
       AttributeSet function, result;
       params.clear();
       for (const Slot &slot : workload.lists[site]) {
-        builder.clear();
-        for (const Plain &attr : slot.attrs)
-          add(builder, attr);
-        AttributeSet set = AttributeSet::get(context, builder);
+        AttributeSet set;
+        if constexpr (route == Route::Builder) {
+          builder.clear();
+          for (const Plain &attr : slot.attrs)
+            builder.addAttribute(get(attr));
+          set = AttributeSet::get(context, builder);
+        } else {
+          array.clear();
+          for (const Plain &attr : slot.attrs)
+            array.push_back(get(attr));
+          set = AttributeSet::get(context, array);
+        }
         if (slot.index == FUNCTION) {
           function = set;
         } else if (slot.index == RETURN) {
@@ -201,6 +224,41 @@ struct Store {
       lists.push_back(AttributeList::get(context, function, result, params));
     }
   }
+
+  AttributeSet with(AttributeSet set, Attribute attr) {
+    if constexpr (route == Route::Builder) {
+      return AttributeSet::get(context, AttrBuilder(context, set).addAttribute(attr));
+    } else if constexpr (route == Route::Method) {
+      return set.addAttribute(context, attr.getKindAsEnum());
+    } else {
+      SmallVector<Attribute, 32> array(set.begin(), set.end());
+      Attribute old = attr.isStringAttribute() ? set.getAttribute(attr.getKindAsString())
+                                               : set.getAttribute(attr.getKindAsEnum());
+      if (old == attr)
+        return set;
+      if (old.isValid())
+        *find(array, old) = attr;
+      else
+        array.push_back(attr);
+      return AttributeSet::get(context, array);
+    }
+  }
+
+  // `list` with the sets that `change` makes of the function's, the result's and the parameters'.
+  AttributeList remade(AttributeList list, unsigned leastParams, auto change) {
+    SmallVector<AttributeSet, 16> sets(list.begin(), list.end());
+    if (sets.size() < 2 + leastParams)
+      sets.resize(2 + leastParams);
+    change(sets);
+    return AttributeList::get(context, sets[0], sets[1], ArrayRef(sets).drop_front(2));
+  }
+
+  AttributeList add(AttributeList list, unsigned index, Attribute attr) {
+    if constexpr (route == Route::Method)
+      return list.addAttributeAtIndex(context, index, attr);
+    return remade(list, index == FUNCTION ? 0 : index,
+                  [&](auto &sets) { sets[index + 1] = with(sets[index + 1], attr); });
+  }
 };
 
 struct NoLock {
@@ -208,12 +266,14 @@ struct NoLock {
   void unlock() {}
 };
 
-struct Built : Store {
+template <Route route> struct Built : Store<route> {
+  using Base = Store<route>;
+  using Base::context, Base::flags, Base::add, Base::with, Base::remade;
   Lists lists;
   std::vector<char> flagged;
 
   Built() {
-    buildInto(lists);
+    this->buildInto(lists);
     for (size_t n = 0; n < lists.size(); ++n)
       flagged.push_back(lists[n].hasAttributeAtIndex(FLAGS[n % 6].first, FLAGS[n % 6].second));
   }
@@ -223,27 +283,25 @@ struct Built : Store {
       auto [index, kind] = FLAGS[n % 6];
       std::lock_guard guard(mutex);
       edited[n] = flagged[n] == (pass % 2 == 0) ? edited[n].removeAttributeAtIndex(context, index, kind)
-                                                : edited[n].addAttributeAtIndex(context, index, kind);
+                                                : add(edited[n], index, flags[kind]);
     }
   }
 
   uint64_t churn() {
     uint64_t count = 0;
     for (AttributeList list : lists)
-      count += list.addFnAttribute(context, Attribute::Naked).hasFnAttr(Attribute::Naked);
+      count += add(list, FUNCTION, flags[Attribute::Naked]).hasFnAttr(Attribute::Naked);
     return count;
   }
 
   // Edits the three sets and makes one list, which is faster than three edits of the list.
   void batch(Lists &edited) {
-    SmallVector<AttributeSet, 16> params;
-    for (AttributeList &list : edited) {
-      params.assign(1, list.getParamAttrs(0).addAttribute(context, Attribute::NoFree));
-      for (unsigned n = 1, sets = list.getNumAttrSets(); n + 2 < sets; ++n)
-        params.push_back(list.getParamAttrs(n));
-      list = AttributeList::get(context, list.getFnAttrs().addAttribute(context, Attribute::Cold),
-                                list.getRetAttrs().addAttribute(context, Attribute::InReg), params);
-    }
+    for (AttributeList &list : edited)
+      list = remade(list, 1, [&](auto &sets) {
+        sets[0] = with(sets[0], flags[Attribute::Cold]);
+        sets[1] = with(sets[1], flags[Attribute::InReg]);
+        sets[2] = with(sets[2], flags[Attribute::NoFree]);
+      });
   }
 
   void setPayloads(Lists &edited) {
@@ -251,12 +309,17 @@ struct Built : Store {
       uint64_t bytes = 8 << (n / 3 % 4);
       AttributeList &list = edited[n];
       if (n % 3 == 0)
-        list = list.addAttributeAtIndex(context, PARAM, Attribute::getWithAlignment(context, Align(bytes)));
+        list = add(list, PARAM, Attribute::get(context, Attribute::Alignment, bytes));
       else if (n % 3 == 1)
-        list = list.addDereferenceableParamAttr(context, 0, bytes);
+        list = add(list, PARAM, Attribute::get(context, Attribute::Dereferenceable, bytes));
       else
-        list = list.addFnAttribute(context, "frame-pointer", "all");
+        list = add(list, FUNCTION, Attribute::get(context, "frame-pointer", "all"));
     }
+  }
+
+  void setNewSizes(Lists &edited) {
+    for (size_t n = 0; n < edited.size(); ++n)
+      edited[n] = add(edited[n], PARAM, Attribute::get(context, Attribute::Dereferenceable, FIRST_NEW_SIZE + n));
   }
 
   Sample editAgain(auto edit) {
@@ -300,7 +363,7 @@ struct Built : Store {
 };
 
 static std::vector<std::pair<size_t, unsigned>> distinctSets() {
-  Built built;
+  Built<Route::Array> built;
   DenseSet<AttributeSet> seen;
   std::vector<std::pair<size_t, unsigned>> first;
   for (size_t n = 0; n < built.lists.size(); ++n)
@@ -331,7 +394,7 @@ static double onTwoThreads(auto pass) {
   return nanos(time) / (2 * THREAD_PASSES * workload.sites.size());
 }
 
-static Sample toggleOnTwoThreads(std::array<Built *, 2> built, auto &&mutex) {
+template <class Built> static Sample toggleOnTwoThreads(std::array<Built *, 2> built, auto &&mutex) {
   Lists edited[2] = {built[0]->lists, built[1]->lists};
   for (int thread : {0, 1})
     built[thread]->toggle(edited[thread], 0, mutex);
@@ -346,7 +409,9 @@ static double heapInUse() {
   return info.uordblks + info.hblkhd;
 }
 
-static Sample measure(const std::string &row) {
+template <Route route> static Sample measure(const std::string &row) {
+  using Store = Store<route>;
+  using Built = Built<route>;
   using List = const AttributeList &;
   size_t sites = workload.sites.size();
   Lists lists;
@@ -362,10 +427,12 @@ static Sample measure(const std::string &row) {
     });
     return {cost, checksum(lists)};
   }
-  if (row == "edit_kept") {
+  // LLVM counts no handles, so editing the only one is the same work as editing a copy.
+  if (row == "edit_kept" || row == "edit_in_place" || row == "edit_fresh") {
+    bool fresh = row == "edit_fresh";
     double cost = best([&] {
       lists = (built = std::make_unique<Built>())->lists;
-      return timed(sites, [&] { built->toggle(lists, 0, NoLock()); });
+      return timed(sites, [&] { fresh ? built->setNewSizes(lists) : built->toggle(lists, 0, NoLock()); });
     });
     return {cost, checksum(lists)};
   }
@@ -399,7 +466,8 @@ static Sample measure(const std::string &row) {
     });
   if (row == "param_deref")
     return built->queryParams([](List list, unsigned n) { return list.getParamDereferenceableBytes(n); });
-  if (row == "has_string")
+  // LLVM has no prepared form of a key.
+  if (row == "has_string" || row == "has_string_key")
     return built->query(2, [](List list) { return list.hasFnAttr("target-cpu") + 2 * list.hasFnAttr("no-builtins"); });
   if (row == "clone")
     return built->query(1, [](AttributeList copy) { return blackBox(copy), 1; });
@@ -408,7 +476,7 @@ static Sample measure(const std::string &row) {
   if (row == "print_again")
     return bestSample([&, sets = distinctSets()] { return built->print(sets); });
   if (row == "threads_shared")
-    return toggleOnTwoThreads({built.get(), built.get()}, std::mutex());
+    return toggleOnTwoThreads<Built>({built.get(), built.get()}, std::mutex());
 
   Built other;
   std::array<Built *, 2> own = {built.get(), &other};
@@ -425,8 +493,10 @@ static Sample measure(const std::string &row) {
 
 int main(int, char **argv) {
   workload.load(argv[1]);
-  for (std::string row; std::cin >> row;) {
-    Sample sample = measure(row);
+  for (std::string row, route; std::cin >> row >> route;) {
+    Sample sample = route == "array"     ? measure<Route::Array>(row)
+                    : route == "builder" ? measure<Route::Builder>(row)
+                                         : measure<Route::Method>(row);
     std::cout << std::fixed << sample.cost << ' ' << sample.checksum << std::endl;
   }
 }

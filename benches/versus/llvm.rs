@@ -9,6 +9,15 @@ use crate::workload;
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/versus/llvm.cpp");
 const PROGRAM: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/llvm-peer");
 
+/// The ways in which LLVM's API can do the work of `row`. `llvm.cpp` describes them.
+pub(crate) fn routes(row: &str) -> &'static [&'static str] {
+    match row.split('_').next() {
+        Some("build") => &["array", "builder"],
+        Some("edit" | "threads") => &["array", "builder", "method"],
+        _ => &["array"],
+    }
+}
+
 pub(crate) struct Llvm(Child);
 
 impl Llvm {
@@ -24,7 +33,10 @@ impl Llvm {
         if modified(PROGRAM) < modified(SOURCE) {
             let mut compiler = Command::new("c++");
             compiler.args(config(&["--cxxflags", "--ldflags"])?.split_whitespace());
-            compiler.args(["-std=c++20", "-O2", "-DNDEBUG", "-pthread", SOURCE, "-lLLVM-22"]);
+            compiler.args(["-std=c++20", "-O2", "-DNDEBUG", "-pthread", SOURCE]);
+            // Statically, as clang and rustc link it: calls into the shared library are slower.
+            let libraries = config(&["--link-static", "--libs", "asmparser", "core"])?;
+            compiler.args(libraries.split_whitespace()).args(["-lz", "-lzstd"]);
             let status =
                 compiler.args(["-o", PROGRAM]).status().expect("`c++` should be installed");
             assert!(status.success(), "{SOURCE} does not compile");
@@ -34,8 +46,8 @@ impl Llvm {
         Some(Llvm(peer.spawn().unwrap()))
     }
 
-    pub(crate) fn measure(&mut self, row: &str) -> Sample {
-        writeln!(self.0.stdin.as_mut().unwrap(), "{row}").unwrap();
+    pub(crate) fn measure(&mut self, row: &str, route: &str) -> Sample {
+        writeln!(self.0.stdin.as_mut().unwrap(), "{row} {route}").unwrap();
         let mut answer = String::new();
         BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut answer).unwrap();
         let (cost, checksum) = answer.trim().split_once(' ').expect("the peer should answer");

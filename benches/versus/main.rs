@@ -23,6 +23,9 @@ use crate::workload::Workload;
 
 const USAGE: &str = "usage: versus [--tsv] [--rounds N] [--chart FILE.svg] [ROW...]";
 
+/// After these, LLVM goes on only with the routes that may yet prove fastest.
+const ROUNDS_ON_EVERY_ROUTE: u32 = 3;
+
 fn main() -> Result<(), Box<dyn Error>> {
     let mut args = pico_args::Arguments::from_env();
     // Cargo passes this one.
@@ -42,9 +45,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let rows =
         ROWS.into_iter().filter(|row| wanted.is_empty() || wanted.iter().any(|name| name == row));
-    let mut results: Vec<_> = rows.map(|row| Best { row, ..Best::default() }).collect();
-    for _ in 0..rounds {
+    let mut results: Vec<_> = rows.map(|row| Best::new(row, llvm::routes(row))).collect();
+    for round in 0..rounds {
         for best in &mut results {
+            if round >= ROUNDS_ON_EVERY_ROUTE {
+                best.drop_slow_routes();
+            }
             take_turns(best, &workload, llvm.as_mut(), !tsv);
         }
     }
@@ -70,7 +76,9 @@ fn take_turns(best: &mut Best, workload: &Workload, llvm: Option<&mut Llvm>, oth
     };
     keep(&mut best.irattr, "irattr", ours);
     if let Some(llvm) = llvm {
-        keep(&mut best.llvm, "LLVM", llvm.measure(row));
+        for (route, least) in &mut best.llvm_routes {
+            keep(least, "LLVM", llvm.measure(row, route));
+        }
     }
     if others {
         keep(&mut best.internment, "ArcIntern", measure::<Internment>(row, workload));

@@ -5,16 +5,32 @@
 pub(crate) struct Best {
     pub(crate) row: &'static str,
     pub(crate) irattr: Option<f64>,
-    pub(crate) llvm: Option<f64>,
+    pub(crate) llvm_routes: Vec<(&'static str, Option<f64>)>,
     pub(crate) internment: Option<f64>,
     pub(crate) plain_vec: Option<f64>,
     pub(crate) locked_2012: Option<f64>,
 }
 
 impl Best {
+    pub(crate) fn new(row: &'static str, llvm_routes: &[&'static str]) -> Best {
+        let llvm_routes = llvm_routes.iter().map(|&route| (route, None)).collect();
+        Best { row, llvm_routes, ..Best::default() }
+    }
+
+    /// LLVM's cost on its fastest route.
+    fn llvm(&self) -> Option<f64> {
+        self.llvm_routes.iter().filter_map(|(_, cost)| *cost).min_by(f64::total_cmp)
+    }
+
+    pub(crate) fn drop_slow_routes(&mut self) {
+        const BEYOND_NOISE: f64 = 1.15;
+        let limit = self.llvm().map(|least| least * BEYOND_NOISE);
+        self.llvm_routes.retain(|(_, cost)| *cost <= limit);
+    }
+
     /// Above 1 is our win.
     fn ratio(&self) -> Option<f64> {
-        Some(self.llvm? / self.irattr?)
+        Some(self.llvm()? / self.irattr?)
     }
 }
 
@@ -31,7 +47,11 @@ fn figure(value: Option<f64>) -> String {
 pub(crate) fn print_tsv(results: &[Best]) {
     println!("row\tirattr\tLLVM\tratio");
     for best in results {
-        println!("{}\t{}", best.row, [best.irattr, best.llvm, best.ratio()].map(figure).join("\t"));
+        println!(
+            "{}\t{}",
+            best.row,
+            [best.irattr, best.llvm(), best.ratio()].map(figure).join("\t")
+        );
     }
 }
 
@@ -44,7 +64,7 @@ pub(crate) fn print_table(results: &[Best]) {
     line("---", ["---:"; 6].map(String::from));
     for best in results {
         let others = [best.internment, best.plain_vec, best.locked_2012];
-        let cells = [best.irattr, best.llvm, best.ratio(), others[0], others[1], others[2]];
+        let cells = [best.irattr, best.llvm(), best.ratio(), others[0], others[1], others[2]];
         line(&format!("`{}`", best.row), cells.map(figure));
     }
 }

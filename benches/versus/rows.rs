@@ -11,7 +11,7 @@ use irattr::{Align, Attr, Kind, Place};
 use crate::store::Store;
 use crate::workload::{Workload, heap_in_use};
 
-pub(crate) const ROWS: [&str; 19] = [
+pub(crate) const ROWS: [&str; 21] = [
     "build_fresh",
     "build_warm",
     "edit_hit",
@@ -19,6 +19,8 @@ pub(crate) const ROWS: [&str; 19] = [
     "edit_churn",
     "edit_batch",
     "edit_payload",
+    "edit_in_place",
+    "edit_fresh",
     "has_fn",
     "has_param",
     "param_align",
@@ -37,6 +39,9 @@ pub(crate) const ROWS: [&str; 19] = [
 const REPEATS: usize = 8;
 /// Passes over the sites by each of two threads, so that starting them counts for little. Even.
 const THREAD_PASSES: usize = 8;
+
+/// More bytes than any `dereferenceable` of the workload has.
+const FIRST_NEW_SIZE: u64 = 1 << 24;
 
 /// Site `n` has flag `n % 6` added, or removed if it has it.
 const FLAGS: [(Place, Kind); 6] = [
@@ -143,6 +148,13 @@ impl<S: Store> Built<S> {
         }
     }
 
+    /// Gives each site a size of its own, so that every edit makes a new set and a new list.
+    fn set_new_sizes(&self, lists: &mut [S::List]) {
+        for (bytes, list) in (FIRST_NEW_SIZE..).zip(lists) {
+            self.store.add(list, Param(0), Attr::dereferenceable(bytes).unwrap());
+        }
+    }
+
     /// Times `edit` on a copy of every handle, when all its results already exist.
     fn edit_again(&self, edit: impl Fn(&Self, &mut [S::List])) -> Sample {
         let mut results = self.lists.clone();
@@ -240,6 +252,18 @@ pub(crate) fn measure<S: Store>(row: &str, workload: &Workload) -> Sample {
             let fresh = built();
             lists.extend_from_slice(&fresh.lists);
             timed(sites, || fresh.toggle(&mut lists, 0))
+        }),
+        "edit_in_place" => best(|| {
+            lists.clear();
+            let mut fresh = built();
+            lists.append(&mut fresh.lists);
+            timed(sites, || fresh.toggle(&mut lists, 0))
+        }),
+        "edit_fresh" => best(|| {
+            lists.clear();
+            let fresh = built();
+            lists.extend_from_slice(&fresh.lists);
+            timed(sites, || fresh.set_new_sizes(&mut lists))
         }),
         "memory" => {
             let before = heap_in_use();
