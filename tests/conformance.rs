@@ -7,6 +7,9 @@ use irattr::text::{Parser, Printer};
 use irattr::{AttrBuilder, AttrList, Context, Kind, Place, module};
 use serde_json::{Value, json};
 
+#[path = "conformance/reasoning.rs"]
+mod reasoning;
+
 type Failure = Box<dyn std::error::Error>;
 
 /// Runs every case of a file. `answer` returns fields, which must equal the case's own.
@@ -162,4 +165,14 @@ fn inline() {
             "outlined": rules::merge_for_outlining(&caller, &callee).to_string(),
         }))
     });
+}
+
+#[test]
+fn call() {
+    check("call", reasoning::call);
+}
+
+#[test]
+fn propagate() {
+    check("propagate", reasoning::propagate);
 }

@@ -1,1 +1,31 @@
-//! Reasoning about what attributes promise.
+//! What follows from attributes: the questions that an optimiser asks.
+//!
+//! | Question | Call |
+//! |---|---|
+//! | Does this promise all that that does? | [`implies`], [`implies_attr`], [`implies_lists`], [`holds`] |
+//! | How do I record a fact without losing a better one? | `strengthen` on a [builder](crate::AttrBuilder::strengthen), a [list](crate::AttrList::strengthen) or an [editor](crate::Editor::strengthen) |
+//! | What holds at this call? | [`CallSite`] |
+//! | May this call be inlined? | [`inline_decision`], [`TargetFeatures`] |
+//! | What do the calls in the inlined body gain? | [`Propagation`] |
+//!
+//! A *promise* is an attribute that only states a fact, so that dropping it loses no more than an
+//! optimisation. Everything else (ABI kinds, requests, strings) is compared for equality.
+
+mod call_site;
+mod decision;
+mod facts;
+mod features;
+mod implies;
+mod inlining;
+mod null;
+mod promise;
+mod propagate;
+mod strengthen;
+
+pub use call_site::CallSite;
+pub use decision::{InlineDecision, InlineReason, InlineVerdict};
+pub use features::TargetFeatures;
+pub use implies::{holds, implies, implies_attr, implies_by, implies_lists, implies_lists_by};
+pub use inlining::inline_decision;
+pub use null::Null;
+pub use propagate::Propagation;

@@ -18,19 +18,24 @@ struct Details {
 }
 
 /// What the two sides are called in a message.
-pub(super) type Roles = [&'static str; 2];
+pub(crate) type Roles = [&'static str; 2];
 
 impl Conflict {
-    pub(super) fn over_kind(kind: Kind, sets: [&Attrs; 2], roles: Roles) -> Conflict {
-        Conflict(Box::new(Details { place: None, sides: sets.map(|set| set.get(kind)), roles }))
-    }
-
-    pub(super) fn over_key(key: &[u8], sets: [&Attrs; 2], roles: Roles) -> Conflict {
-        let sides = sets.map(|set| set.string_bytes(key).map(|value| Attr::string(key, value)));
+    #[cold]
+    pub(crate) fn between(sides: [Option<Attr>; 2], roles: Roles) -> Conflict {
         Conflict(Box::new(Details { place: None, sides, roles }))
     }
 
-    pub(super) fn at(mut self, place: Place) -> Conflict {
+    pub(crate) fn over_kind(kind: Kind, sets: [&Attrs; 2], roles: Roles) -> Conflict {
+        Conflict::between(sets.map(|set| set.get(kind)), roles)
+    }
+
+    pub(crate) fn over_key(key: &[u8], sets: [&Attrs; 2], roles: Roles) -> Conflict {
+        let sides = sets.map(|set| set.string_bytes(key).map(|value| Attr::string(key, value)));
+        Conflict::between(sides, roles)
+    }
+
+    pub(crate) fn at(mut self, place: Place) -> Conflict {
         self.0.place = Some(place);
         self
     }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::abi::is_same_attr;
 use super::conflict::{Conflict, Roles};
 use crate::attr::row::{Intersect, Payload};
-use crate::{Attr, AttrBuilder, AttrList, Attrs, Context, Kind};
+use crate::{Attr, AttrBuilder, AttrList, Attrs, Context, Kind, Type};
 
 const ROLES: Roles = ["the first", "the second"];
 
@@ -31,6 +32,19 @@ const ROLES: Roles = ["the first", "the second"];
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub fn intersect(a: &Attrs, b: &Attrs) -> Result<AttrBuilder, Conflict> {
+    intersect_by(a, b, |_, _| false)
+}
+
+/// Like [`intersect`], where `same_type` says whether a type of `a` and a different-looking one of
+/// `b` are one type. The result then has `a`'s.
+///
+/// # Errors
+/// Refuses as `intersect` does.
+pub fn intersect_by(
+    a: &Attrs,
+    b: &Attrs,
+    mut same_type: impl FnMut(&Type, &Type) -> bool,
+) -> Result<AttrBuilder, Conflict> {
     let lone_key = |of: &Attrs, other: &Attrs| {
         let lone = of.strings().find(|(key, value)| other.string_bytes(key) != Some(value));
         lone.map(|(key, _)| Conflict::over_key(key, [a, b], ROLES))
@@ -42,7 +56,7 @@ pub fn intersect(a: &Attrs, b: &Attrs) -> Result<AttrBuilder, Conflict> {
         let must_match = kind.row().intersect == Intersect::Preserve
             || (kind == Kind::ALIGN && a.has(Kind::BY_VAL) && b.has(Kind::BY_VAL));
         let weakened = match (a.get(kind), b.get(kind)) {
-            (ours, theirs) if ours == theirs => continue,
+            _ if is_same_attr(kind, a, b, &mut same_type) => continue,
             _ if must_match => return Err(conflict()),
             (Some(ours), Some(theirs)) => weaken(kind, &ours, &theirs).ok_or_else(conflict)?,
             _ => None,
@@ -69,9 +83,23 @@ fn weaken(kind: Kind, a: &Attr, b: &Attr) -> Option<Option<Attr>> {
 /// # Errors
 /// Refuses, naming the place, if the sets at any place do.
 pub fn intersect_lists(ctx: &Context, a: &AttrList, b: &AttrList) -> Result<AttrList, Conflict> {
+    intersect_lists_by(ctx, a, b, |_, _| false)
+}
+
+/// Like [`intersect_lists`], where the host compares types as in [`intersect_by`].
+///
+/// # Errors
+/// Refuses, naming the place, if the sets at any place do.
+pub fn intersect_lists_by(
+    ctx: &Context,
+    a: &AttrList,
+    b: &AttrList,
+    mut same_type: impl FnMut(&Type, &Type) -> bool,
+) -> Result<AttrList, Conflict> {
     let places: BTreeSet<_> = a.iter().chain(b.iter()).map(|(place, _)| place).collect();
     let merged = places.into_iter().map(|place| {
-        Ok((place, intersect(a.get(place), b.get(place)).map_err(|conflict| conflict.at(place))?))
+        let both = intersect_by(a.get(place), b.get(place), &mut same_type);
+        Ok((place, both.map_err(|conflict| conflict.at(place))?))
     });
     // Nothing is interned until all places agree, since sets are never freed alone.
     let merged = merged.collect::<Result<Vec<_>, Conflict>>()?;

@@ -9,20 +9,20 @@
 //! | Inline or outline | [`inline_compatible`], [`merge_for_inlining`], [`merge_for_outlining`] |
 //! | Turn an indirect call into a direct one | [`abi_match`] |
 
-mod abi;
-mod conflict;
+pub(crate) mod abi;
+pub(crate) mod conflict;
 mod denormal;
 mod inline;
 mod intersect;
 mod masks;
 pub(crate) mod older;
 mod signature;
-mod verify;
+pub(crate) mod verify;
 
-pub use abi::abi_match;
+pub use abi::{abi_match, abi_match_by};
 pub use conflict::Conflict;
 pub use inline::{inline_compatible, merge_for_inlining, merge_for_outlining};
-pub use intersect::{intersect, intersect_lists};
+pub use intersect::{intersect, intersect_by, intersect_lists, intersect_lists_by};
 pub use masks::{Safety, incompatible, ub_implying};
 pub use older::Loss;
 pub use signature::Signature;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::WideInt;
+use super::int_span::Span;
 use super::spell::{Spell, display_as_spelling, spell};
 use crate::Error;
 
@@ -133,28 +134,49 @@ impl IntRange {
         self.bounds == Bounds::Narrow([0, 0])
     }
 
-    /// The steps upward from `from` to `to`, wrapping around.
-    fn distance(&self, from: &WideInt, to: &WideInt) -> WideInt {
-        to.minus(from).wrapped(self.width)
+    fn narrow(&self) -> Option<Span<i128>> {
+        let Bounds::Narrow([lower, upper]) = self.bounds else { return None };
+        Some(Span { width: self.width, lower: lower.into(), upper: upper.into() })
     }
 
-    fn size(&self) -> WideInt {
+    fn wide(&self) -> Span<WideInt> {
         let [lower, upper] = self.bounds();
-        self.distance(&lower, &upper)
+        Span { width: self.width, lower, upper }
+    }
+
+    /// `span` must have the bounds of narrow ranges.
+    fn from_narrow(span: Span<i128>) -> IntRange {
+        IntRange {
+            width: span.width,
+            bounds: Bounds::Narrow([span.lower as i64, span.upper as i64]),
+        }
+    }
+
+    fn from_wide(span: Span<WideInt>) -> IntRange {
+        IntRange::from_checked(span.width, span.lower, span.upper)
+    }
+
+    fn check_same_width(&self, other: &IntRange) -> Result<(), Error> {
+        let (ours, theirs) = (self.width, other.width);
+        if ours != theirs {
+            return Err(Error::new(format!("ranges of i{ours} and i{theirs} cannot be combined")));
+        }
+        Ok(())
     }
 
     /// Returns whether `value`, given signed or unsigned, is in the range.
     pub fn contains(&self, value: i128) -> bool {
-        let ([lower, _], value) = (self.bounds(), WideInt::from(value));
-        value.fits(self.width) && self.distance(&lower, &value).cmp_unsigned(&self.size()).is_lt()
+        let value = WideInt::from(value);
+        value.fits(self.width) && self.wide().contains(&value)
     }
 
     /// Returns whether `other` has the same width and all its integers are in this range.
     pub fn contains_range(&self, other: &IntRange) -> bool {
-        let [lower, _] = self.bounds();
-        let [start, end] = other.bounds().map(|bound| self.distance(&lower, &bound));
-        let inside = start.cmp_unsigned(&end).is_lt() && end.cmp_unsigned(&self.size()).is_le();
-        self.width == other.width && (other.is_empty() || inside)
+        self.width == other.width
+            && match self.narrow().zip(other.narrow()) {
+                Some((ours, theirs)) => ours.contains_span(&theirs),
+                None => self.wide().contains_span(&other.wide()),
+            }
     }
 
     /// Returns the smallest range that contains both, or `None` if only the full range does.
@@ -163,24 +185,35 @@ impl IntRange {
     /// # Errors
     /// Fails if the widths differ.
     pub fn cover(&self, other: &IntRange) -> Result<Option<IntRange>, Error> {
-        if self.width != other.width {
-            let (ours, theirs) = (self.width, other.width);
-            return Err(Error::new(format!("ranges of i{ours} and i{theirs} cannot be combined")));
-        }
-        let wraps = |range: &IntRange| {
-            let [lower, upper] = range.bounds();
-            lower.cmp_unsigned(&upper).is_gt()
+        self.check_same_width(other)?;
+        Ok(match self.narrow().zip(other.narrow()) {
+            Some((ours, theirs)) => ours.cover(&theirs).map(IntRange::from_narrow),
+            None => self.wide().cover(&other.wide()).map(IntRange::from_wide),
+        })
+    }
+
+    /// Returns the smallest range that contains every integer that is in both. It may be empty.
+    ///
+    /// Two ranges that overlap at both ends share two separate pieces, which no range states
+    /// exactly. The result is then the smaller range, and of two equally small ones LLVM's pick.
+    ///
+    /// # Errors
+    /// Fails if the widths differ.
+    ///
+    /// ```
+    /// # use irattr::IntRange;
+    /// let range = |lower, upper| IntRange::new(8, lower, upper);
+    /// assert_eq!(range(1, 9)?.intersection(&range(4, 20)?)?, range(4, 9)?);
+    /// assert_eq!(range(1, 9)?.intersection(&range(7, 3)?)?, range(1, 9)?); // 1, 2, 7 and 8.
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
+    pub fn intersection(&self, other: &IntRange) -> Result<IntRange, Error> {
+        self.check_same_width(other)?;
+        let common = match self.narrow().zip(other.narrow()) {
+            Some((ours, theirs)) => ours.intersection(&theirs).map(IntRange::from_narrow),
+            None => self.wide().intersection(&other.wide()).map(IntRange::from_wide),
         };
-        // A tie goes to the cover that ends where `first` ends.
-        let (first, second) = if wraps(other) { (other, self) } else { (self, other) };
-        let candidates = [(second, first), (first, second), (first, first), (second, second)];
-        let candidates = candidates.into_iter().map(|(from, to)| {
-            let ([lower, _], [_, upper]) = (from.bounds(), to.bounds());
-            IntRange::from_checked(self.width, lower, upper)
-        });
-        Ok(candidates
-            .filter(|cover| cover.contains_range(self) && cover.contains_range(other))
-            .min_by(|a, b| a.size().cmp_unsigned(&b.size())))
+        Ok(common.unwrap_or(IntRange { width: self.width, bounds: Bounds::Narrow([0, 0]) }))
     }
 
     pub(in crate::attr) fn heap_bytes(&self) -> usize {

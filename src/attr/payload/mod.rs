@@ -8,6 +8,7 @@ mod byte_ranges;
 mod captures;
 mod fp_class;
 mod int_range;
+mod int_span;
 mod memory;
 pub(super) mod spell;
 mod ty;

@@ -3,7 +3,7 @@
 mod fault;
 mod function;
 mod strings;
-mod value;
+pub(crate) mod value;
 
 pub use fault::Fault;
 use fault::Report;

@@ -17,7 +17,7 @@ const PASSING: [Kind; 7] = [
     Kind::IN_REG,
 ];
 
-const EXCLUSIVE: [(Kind, Kind); 8] = [
+pub(crate) const EXCLUSIVE: [(Kind, Kind); 8] = [
     (Kind::ZERO_EXT, Kind::SIGN_EXT),
     (Kind::IN_ALLOCA, Kind::READ_ONLY),
     (Kind::SRET, Kind::RETURNED),

@@ -1,0 +1,102 @@
+//! Whether one set promises all that another does.
+
+use super::facts::{Facts, follows};
+use super::null::Null;
+use super::promise::is_promise;
+use crate::rules::abi::{align_is_abi, is_same_attr};
+use crate::{Attr, AttrBuilder, AttrList, Attrs, Kind, Type};
+
+/// Returns whether `attr` follows from `attrs`, whatever else they say.
+///
+/// | This | Follows from |
+/// |---|---|
+/// | Any attribute | Itself |
+/// | `align`, `dereferenceable`, `dereferenceable_or_null`, `dead_on_return` | A larger one |
+/// | `range`, `memory`, `captures`, `vscale_range` | A narrower one |
+/// | `nofpclass`, `initializes` | One that covers more |
+/// | `align 1`, `memory(readwrite)`, `captures(address, provenance)` | Nothing at all |
+/// | `readonly`, `writeonly` | `readnone`, which follows from the two together |
+/// | `dereferenceable_or_null(N)` | `dereferenceable(N)` |
+/// | `dereferenceable(N)` | `dereferenceable_or_null(N)` on a pointer that is not null |
+/// | `nonnull` | `dereferenceable`, if null is [invalid](Null::Invalid) |
+/// | `noundef` | `dereferenceable` or `dereferenceable_or_null` |
+///
+/// ```
+/// use irattr::reason::{Null, holds};
+/// use irattr::{Attr, AttrBuilder};
+///
+/// let attrs: AttrBuilder = "inreg dereferenceable(8)".parse()?;
+/// assert!(holds(&attrs, &Attr::NON_NULL, Null::Invalid));
+/// assert!(!holds(&attrs, &Attr::NON_NULL, Null::Valid));
+/// # Ok::<(), irattr::Error>(())
+/// ```
+pub fn holds(attrs: &Attrs, attr: &Attr, null: Null) -> bool {
+    match attr.kind() {
+        Some(kind) => follows(attr, attrs.known(kind, null)),
+        None => attrs.contains(attr),
+    }
+}
+
+/// Returns whether `a` promises all that `b` does, so that `b` may replace `a`.
+///
+/// Each promise of `b` must [hold](holds) in `a`. What is not a promise must be the same in both:
+/// ABI kinds, `align` beside `byval` or `byref`, requests such as `noinline`, and strings. The hints
+/// that [`intersect`](crate::rules::intersect) may drop, such as `cold`, count as promises.
+///
+/// ```
+/// use irattr::reason::{Null, implies};
+/// use irattr::{Context, Place};
+///
+/// let ctx = Context::new();
+/// let set = |text| ctx.parse(Place::Param(0), text);
+/// assert!(implies(set("readnone align 16")?, set("readonly align 8")?, Null::Valid));
+/// assert!(!implies(set("zeroext noundef")?, set("noundef")?, Null::Valid));
+/// # Ok::<(), irattr::Error>(())
+/// ```
+pub fn implies(a: &Attrs, b: &Attrs, null: Null) -> bool {
+    implies_by(a, b, null, |_, _| false)
+}
+
+/// Like [`implies`], where `same_type` says whether a type of `a` and a different-looking one of
+/// `b` are one type.
+pub fn implies_by(
+    a: &Attrs,
+    b: &Attrs,
+    null: Null,
+    mut same_type: impl FnMut(&Type, &Type) -> bool,
+) -> bool {
+    let must_match = |kind| !is_promise(kind) || (kind == Kind::ALIGN && align_is_abi(a));
+    let mut kinds = a.kinds().filter(|&kind| !b.has(kind)).chain(b.kinds());
+    a.strings().eq(b.strings())
+        && kinds.all(|kind| {
+            if must_match(kind) {
+                is_same_attr(kind, a, b, &mut same_type)
+            } else {
+                b.get(kind).is_none_or(|promise| holds(a, &promise, null))
+            }
+        })
+}
+
+/// Returns whether a set of `a` alone [implies] a set of `b` alone.
+pub fn implies_attr(a: &Attr, b: &Attr, null: Null) -> bool {
+    implies(&AttrBuilder::from([a.clone()]), &AttrBuilder::from([b.clone()]), null)
+}
+
+/// Returns whether `a` [implies] `b` at every place.
+///
+/// Pass [`Null::Invalid`] only if it is so for every pointer of the signature.
+pub fn implies_lists(a: &AttrList, b: &AttrList, null: Null) -> bool {
+    implies_lists_by(a, b, null, |_, _| false)
+}
+
+/// Like [`implies_lists`], where the host compares types as in [`implies_by`].
+pub fn implies_lists_by(
+    a: &AttrList,
+    b: &AttrList,
+    null: Null,
+    mut same_type: impl FnMut(&Type, &Type) -> bool,
+) -> bool {
+    let only_in_a = a.iter().filter(|(place, _)| b.get(*place).is_empty());
+    let mut places = only_in_a.chain(b.iter()).map(|(place, _)| place);
+    a == b || places.all(|place| implies_by(a.get(place), b.get(place), null, &mut same_type))
+}

@@ -1,0 +1,112 @@
+//! What the attributes say about inlining one call.
+
+use super::decision::{InlineDecision, InlineReason};
+use super::features::{TargetFeatures, unmatched};
+use crate::rules::conflict::Roles;
+use crate::rules::{Conflict, inline_compatible};
+use crate::{Attrs, Kind};
+
+const ROLES: Roles = ["the caller", "the callee"];
+
+/// Decides whether a direct call is inlined, as far as attributes decide it in LLVM 22.
+///
+/// It takes the function attributes of the caller, of the call and of the callee. What is not an
+/// attribute is left to the host: the cost, the callee's linkage, and whether its body can be
+/// inlined at all (recursion, `va_start`, `indirectbr`).
+///
+/// The rule for `"target-features"` is that of x86, AArch64 and RISC-V: the caller must have every
+/// feature of the callee. Any `"no-builtin-NAME"` counts, although LLVM ignores a `NAME` that is
+/// not one of its library functions.
+///
+/// ```
+/// use irattr::AttrBuilder;
+/// use irattr::reason::{InlineVerdict, inline_decision};
+///
+/// let decide = |caller: &str, callee: &str| -> Result<_, irattr::Error> {
+///     let [caller, callee]: [AttrBuilder; 2] = [caller.parse()?, callee.parse()?];
+///     Ok(inline_decision(&caller, &AttrBuilder::new(), &callee))
+/// };
+/// assert_eq!(decide("", "cold")?.verdict(), InlineVerdict::Allowed);
+/// assert_eq!(decide("noinline optnone", "alwaysinline")?.verdict(), InlineVerdict::Always);
+/// assert_eq!(
+///     decide("", r#""no-builtins""#)?.to_string(),
+///     r#"never: the callee has `"no-builtins"`, but the caller does not"#
+/// );
+/// // The caller's processor may have it.
+/// assert_eq!(decide("", r#""target-features"="+avx2""#)?.verdict(), InlineVerdict::Unknown);
+/// # Ok::<(), irattr::Error>(())
+/// ```
+pub fn inline_decision(caller: &Attrs, call: &Attrs, callee: &Attrs) -> InlineDecision {
+    let mut reasons = Vec::new();
+    let mut note = |applies: bool, reason| reasons.extend(applies.then_some(reason));
+    note(callee.has(Kind::PRESPLIT_COROUTINE), InlineReason::PresplitCoroutine);
+    note(call.has(Kind::NO_INLINE), InlineReason::NoInlineCall);
+    if call.has(Kind::ALWAYS_INLINE) || callee.has(Kind::ALWAYS_INLINE) {
+        note(true, InlineReason::AlwaysInline);
+        return InlineDecision::new(reasons);
+    }
+    note(callee.has(Kind::NO_INLINE), InlineReason::NoInlineCallee);
+    note(caller.has(Kind::OPT_NONE), InlineReason::OptNoneCaller);
+    note(callee.has_string("loader-replaceable"), InlineReason::LoaderReplaceable);
+
+    let conflicts = inline_compatible(caller, callee).err().into_iter();
+    let conflicts = conflicts.chain(null_conflict(caller, callee));
+    let conflicts = conflicts.chain(builtin_conflicts(caller, callee));
+    reasons.extend(conflicts.map(InlineReason::Incompatible));
+    reasons.extend(target_reasons(caller, callee));
+    InlineDecision::new(reasons)
+}
+
+/// The callee's accesses to address zero would be undefined in the caller.
+fn null_conflict(caller: &Attrs, callee: &Attrs) -> Option<Conflict> {
+    let kind = Kind::NULL_POINTER_IS_VALID;
+    (callee.has(kind) && !caller.has(kind))
+        .then(|| Conflict::over_kind(kind, [caller, callee], ROLES))
+}
+
+/// The caller would turn the callee's code into calls of library functions that it must not call,
+/// such as the `memcpy` that it implements.
+fn builtin_conflicts(caller: &Attrs, callee: &Attrs) -> impl Iterator<Item = Conflict> {
+    const ALL: &[u8] = b"no-builtins";
+    let keys = callee.strings().map(|(key, _)| key);
+    keys.filter(|key| *key == ALL || key.starts_with(b"no-builtin-"))
+        .filter(move |key| !caller.has_string(ALL) && !caller.has_string(key))
+        .map(move |key| Conflict::over_key(key, [caller, callee], ROLES))
+}
+
+fn target_reasons(caller: &Attrs, callee: &Attrs) -> Vec<InlineReason> {
+    let undecided = |key: &[u8]| {
+        (caller.string_bytes(key) != callee.string_bytes(key))
+            .then(|| InlineReason::Undecided(Conflict::over_key(key, [caller, callee], ROLES)))
+    };
+    let features = match (TargetFeatures::of(caller), TargetFeatures::of(callee)) {
+        (Ok(ours), Ok(theirs)) => feature_reason(ours, theirs),
+        _ => undecided(TargetFeatures::KEY.as_bytes()),
+    };
+    // AArch64 has rules of its own for the state of its matrix extension. Even two functions that
+    // both make a new state cannot be merged.
+    let lone = caller.strings().filter(|(key, _)| !callee.has_string(key));
+    let keys = callee.strings().chain(lone).map(|(key, _)| key);
+    let matrix_state = keys.filter(|key| key.starts_with(b"aarch64_")).filter_map(|key| {
+        let is_new = key.starts_with(b"aarch64_new_") && callee.has_string(key);
+        let conflict = || Conflict::over_key(key, [caller, callee], ROLES);
+        undecided(key).or_else(|| is_new.then(|| InlineReason::Undecided(conflict())))
+    });
+    features.into_iter().chain(undecided(b"target-cpu")).chain(matrix_state).collect()
+}
+
+fn feature_reason(caller: TargetFeatures<'_>, callee: TargetFeatures<'_>) -> Option<InlineReason> {
+    if caller == callee {
+        return None;
+    }
+    let owned = |names: Vec<&str>| Vec::from_iter(names.into_iter().map(str::to_owned));
+    let mut refused = Vec::from_iter(callee.refused_by(caller));
+    if !refused.is_empty() {
+        refused.sort_unstable();
+        refused.dedup();
+        return Some(InlineReason::FeaturesOff(owned(refused)));
+    }
+    // Overruled mentions count here: `+avx2,-avx2` leaves `avx` on.
+    let missing = unmatched(callee.mentions(), caller.mentions());
+    (!missing.is_empty()).then(|| InlineReason::FeaturesMissing(owned(missing)))
+}
