@@ -79,4 +79,5 @@ pub use store::*;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/older-releases.md")]
+#[doc = include_str!("../docs/passes.md")]
 struct Manual;

@@ -14,7 +14,7 @@ const ROLES: Roles = ["the caller", "the callee"];
 /// attribute is left to the host: the cost, the callee's linkage, and whether its body can be
 /// inlined at all (recursion, `va_start`, `indirectbr`).
 ///
-/// The rule for `"target-features"` is that of x86, AArch64 and RISC-V: the caller must have every
+/// The rule for `"target-features"` is that of x86 and most targets: the caller must have every
 /// feature of the callee. Any `"no-builtin-NAME"` counts, although LLVM ignores a `NAME` that is
 /// not one of its library functions.
 ///

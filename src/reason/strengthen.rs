@@ -59,17 +59,20 @@ fn plan_value(set: &Attrs, kind: Kind, fact: &Attr) -> Result<Option<Step>, Conf
     }
     let add = match set.get(kind) {
         None => fact.clone(),
-        // Of two equally good ranges `combine` may pick either, so it is offered both ways: the
-        // set changes only for a gain, and a fixpoint ends.
         Some(old) => match combine(&old, fact) {
             None => return Err(conflict(Some(old), fact)),
-            Some(new) if new == old || combine(fact, &old) == Some(old) => return Ok(None),
+            Some(new) if !is_gain(&new, &old) => return Ok(None),
             Some(new) => new,
         },
     };
     let covers_or_null = kind == Kind::DEREFERENCEABLE
         && set.dereferenceable_or_null().is_some_and(|bytes| Some(bytes) <= add.as_byte_count());
     Ok(Some(Step { add, remove: covers_or_null.then_some(Kind::DEREFERENCEABLE_OR_NULL) }))
+}
+
+/// A range is never traded for another that is only as good, or a fixpoint might not end.
+fn is_gain(new: &Attr, old: &Attr) -> bool {
+    new.as_range().zip(old.as_range()).map_or(new != old, |(new, old)| new.is_smaller_than(old))
 }
 
 /// A kind of `set` beside which `kind` may not be added or raised.

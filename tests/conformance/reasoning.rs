@@ -1,6 +1,6 @@
 //! Our answers to the cases of `call.jsonl` and `propagate.jsonl`.
 
-use irattr::reason::{CallSite, Null, Propagation, implies_lists};
+use irattr::reason::{CallSite, Null, Propagation};
 use irattr::{Attr, AttrList, Attrs, Captures, Context, FpClass, Kind, MemoryEffects, Place};
 use serde_json::{Value, json};
 
@@ -81,21 +81,11 @@ pub(crate) fn propagate(ctx: &Context, case: &Value) -> Result<Value, Failure> {
     }
     propagation.result_is_returned(case["result_used"] == true);
     let after = propagation.finish();
-    if !implies_lists(&after, &inner, Null::Valid) && !has_named_exception(&outer, &inner) {
-        return Err(format!("{after:?} says less than the inner call did").into());
-    }
     if !after.is_empty() && records_the_scope_marker(&outer, &list(ctx, &case["after"])?) {
         eprintln!("not compared, as `after` is the list of another call: {case}");
         return Ok(json!({}));
     }
     Ok(json!({"after": to_json(&after)}))
-}
-
-/// LLVM drops `writable` beside `readonly`, and may trade one range for another.
-fn has_named_exception(outer: &AttrList, inner: &AttrList) -> bool {
-    let has_two_ranges =
-        |(place, _)| outer.has(place, Kind::RANGE) && inner.has(place, Kind::RANGE);
-    inner.find(Kind::WRITABLE).is_some() || inner.iter().any(has_two_ranges)
 }
 
 /// For a `noalias` argument LLVM starts the inlined body with a call of

@@ -179,6 +179,15 @@ impl IntRange {
             }
     }
 
+    /// Whether it has fewer integers than `other`, which has the same width.
+    pub(crate) fn is_smaller_than(&self, other: &IntRange) -> bool {
+        let order = match self.narrow().zip(other.narrow()) {
+            Some((ours, theirs)) => ours.cmp_size(&theirs),
+            None => self.wide().cmp_size(&other.wide()),
+        };
+        order.is_lt()
+    }
+
     /// Returns the smallest range that contains both, or `None` if only the full range does.
     /// Of two equally small ones it picks the one that LLVM picks.
     ///

@@ -67,6 +67,10 @@ impl<B: Bound> Span<B> {
         other.lower == other.upper || inside
     }
 
+    pub(super) fn cmp_size(&self, other: &Span<B>) -> Ordering {
+        self.size().cmp_unsigned(&other.size())
+    }
+
     fn wraps(&self) -> bool {
         self.lower.cmp_unsigned(&self.upper).is_gt()
     }
@@ -79,7 +83,7 @@ impl<B: Bound> Span<B> {
         let candidates = candidates.into_iter().map(|(from, to)| Span::between(from, to));
         candidates
             .filter(|cover| cover.contains_span(self) && cover.contains_span(other))
-            .min_by(|a, b| a.size().cmp_unsigned(&b.size()))
+            .min_by(Span::cmp_size)
     }
 
     /// The smallest span that contains all that both do, unless they are apart.
@@ -91,7 +95,7 @@ impl<B: Bound> Span<B> {
             (true, false) => Some(Span::between(self, other)),
             (false, true) => Some(Span::between(other, self)),
             // They overlap at both ends, and each is a smallest cover of the two pieces.
-            (true, true) => Some(match self.size().cmp_unsigned(&other.size()) {
+            (true, true) => Some(match self.cmp_size(other) {
                 Ordering::Less => self.clone(),
                 Ordering::Equal if other.wraps() && !self.wraps() => self.clone(),
                 _ => other.clone(),
