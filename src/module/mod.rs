@@ -1,4 +1,4 @@
-//! Finds the attribute lists in a whole module: text from LLVM 3 to 22, or bitcode from 3.2 to 22.
+//! Finds the attribute lists in a whole module: text from LLVM 3 to 23, or bitcode from 3.2 to 23.
 //!
 //! Modules are read as written, apart from retired spellings. Unlike LLVM, the reader keeps an
 //! intrinsic's declared attributes, counts `llvm.dbg.*` calls, and drops nothing: a misplaced
@@ -22,13 +22,23 @@
 //! ```
 
 mod bc;
+mod draft;
+mod interner;
+mod linkage;
 mod ll;
 mod model;
+mod not_ir;
 mod options;
 mod reader;
 mod site;
+mod source;
+mod symbols;
 mod typing;
 
-pub use model::{Function, Global, Module, Skipped};
+pub use linkage::Linkage;
+pub use model::{Module, Skipped};
 pub use reader::{Reader, is_bitcode, read};
-pub use site::Site;
+pub use site::{Callee, Site};
+pub use symbols::{Alias, Function, Global};
+
+pub use crate::types::Layout;

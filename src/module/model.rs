@@ -2,21 +2,41 @@
 
 use std::fmt;
 
-use super::Site;
-use crate::{Align, AttrList, AttrSet, Place};
+use hashbrown::HashMap;
+
+use super::site::{Callee, Site};
+use super::symbols::{Alias, Function, Global};
+use crate::types::{DataLayout, Layout};
+use crate::{AttrList, Release, Type, ValueType};
 
 /// The functions and global variables of one module, with their attributes.
 #[derive(Clone, Debug)]
 pub struct Module {
     pub(super) functions: Vec<Function>,
     pub(super) globals: Vec<Global>,
+    pub(super) aliases: Vec<Alias>,
+    pub(super) header: Header,
+    pub(super) layouts: HashMap<Type, Layout>,
+    /// For each type in a signature that does not flatten to one scalar.
+    pub(super) scalar_counts: HashMap<ValueType, u64>,
     pub(super) skipped: Vec<Skipped>,
 }
 
-impl Module {
-    pub(super) const EMPTY: Module =
-        Module { functions: Vec::new(), globals: Vec::new(), skipped: Vec::new() };
+/// What a module says of itself.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Header {
+    pub(super) source_filename: Option<String>,
+    pub(super) triple: Option<String>,
+    pub(super) data_layout: Option<String>,
+    pub(super) writer: Option<Release>,
+}
 
+/// The value of a name, triple or data layout. Bitcode leaves out an empty one, so text does too.
+pub(super) fn header_text(bytes: &[u8]) -> Option<String> {
+    (!bytes.is_empty()).then(|| String::from_utf8_lossy(bytes).into_owned())
+}
+
+impl Module {
     /// Returns the functions, declared or defined, in module order.
     pub fn functions(&self) -> &[Function] {
         &self.functions
@@ -25,6 +45,74 @@ impl Module {
     /// Returns the global variables in module order, with or without attributes.
     pub fn globals(&self) -> &[Global] {
         &self.globals
+    }
+
+    /// Returns the aliases and `ifunc`s in module order.
+    pub fn aliases(&self) -> &[Alias] {
+        &self.aliases
+    }
+
+    /// Returns the function that one of this module's calls names, directly or through aliases.
+    /// It needs [`signatures`](super::Reader::signatures).
+    pub fn callee_of(&self, call: &Site) -> Option<&Function> {
+        match call.callee()? {
+            Callee::Function(index) => self.functions.get(index),
+            Callee::Alias(index) => self.functions.get(self.aliases.get(index)?.function?),
+            Callee::InlineAsm | Callee::Other => None,
+        }
+    }
+
+    /// Returns the name of the source file, if the module has one.
+    pub fn source_filename(&self) -> Option<&str> {
+        self.header.source_filename.as_deref()
+    }
+
+    /// Returns the target triple, such as `x86_64-unknown-linux-gnu`, if the module has one.
+    pub fn triple(&self) -> Option<&str> {
+        self.header.triple.as_deref()
+    }
+
+    /// Returns the data layout string, if the module has one.
+    pub fn data_layout(&self) -> Option<&str> {
+        self.header.data_layout.as_deref()
+    }
+
+    /// Returns the release that wrote the module: the one [stated](super::Reader::writer), or else
+    /// the one that bitcode names.
+    pub fn writer(&self) -> Option<Release> {
+        self.header.writer
+    }
+
+    /// Returns the size and alignment, under the module's data layout, of a type that one of its
+    /// attributes holds. It needs [`signatures`](super::Reader::signatures), and is `None` for a
+    /// type without a fixed size.
+    ///
+    /// ```
+    /// use irattr::module::Reader;
+    /// use irattr::{Context, Type};
+    ///
+    /// let text = r#"
+    ///     target datalayout = "i64:64"
+    ///     %Pair = type { i8, i64 }
+    ///     declare void @f(ptr byval(%Pair))"#;
+    /// let modules = Reader::new().signatures(true).read(&Context::new(), text)?;
+    /// let layout = modules[0].layout_of(&Type::named("Pair")).unwrap();
+    /// assert_eq!((layout.size(), layout.align().bytes()), (16, 8));
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
+    pub fn layout_of(&self, ty: &Type) -> Option<Layout> {
+        self.layouts.get(ty).copied()
+    }
+
+    /// How many scalars and vectors a type from one of this module's signatures flattens to.
+    pub(crate) fn scalar_count(&self, ty: ValueType) -> u64 {
+        self.scalar_counts.get(&ty).copied().unwrap_or(1)
+    }
+
+    /// The layout of a pointer in address space 0. It parses the data layout, so ask once.
+    pub(crate) fn pointer_layout(&self) -> Option<Layout> {
+        let text = self.data_layout().unwrap_or_default();
+        Some(DataLayout::parse(text.as_bytes()).pointer(0)?.1)
     }
 
     /// Returns the list of every function, call and global variable, in module order.
@@ -39,91 +127,10 @@ impl Module {
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
     }
-
-    /// Gives what has no name the number that LLVM prints: variables come first, then aliases.
-    pub(super) fn number_unnamed(&mut self, unnamed_aliases: usize) {
-        let mut numbers = 0..;
-        let globals = self.globals.iter_mut().map(|global| &mut global.name);
-        for (name, number) in globals.filter(|name| name.is_empty()).zip(&mut numbers) {
-            *name = format!("@{number}");
-        }
-        let functions = self.functions.iter_mut().map(|function| &mut function.name);
-        for (name, number) in
-            functions.filter(|name| name.is_empty()).zip(numbers.skip(unnamed_aliases))
-        {
-            *name = format!("@{number}");
-        }
-    }
-}
-
-/// A function's own list, and those of the calls in its body.
-#[derive(Clone, Debug)]
-pub struct Function {
-    pub(super) name: String,
-    pub(super) site: Site,
-    pub(super) calls: Vec<Site>,
-    pub(super) is_definition: bool,
-    pub(super) alignment: Option<Align>,
-}
-
-impl Function {
-    /// Returns the name as LLVM prints it, in printable ASCII: `@main`, `@"a b"`, `@0`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Returns the function's own list.
-    pub fn attrs(&self) -> &AttrList {
-        self.site.attrs()
-    }
-
-    /// Returns the function's own list, with its signature.
-    pub fn site(&self) -> &Site {
-        &self.site
-    }
-
-    /// Returns every call, invoke and callbr of the body, in order.
-    pub fn calls(&self) -> &[Site] {
-        &self.calls
-    }
-
-    /// Returns [`site`](Self::site) and then the [`calls`](Self::calls).
-    pub fn sites(&self) -> impl Iterator<Item = &Site> + Clone {
-        std::iter::once(&self.site).chain(&self.calls)
-    }
-
-    /// Returns whether the function has a body.
-    pub fn is_definition(&self) -> bool {
-        self.is_definition
-    }
-
-    /// Returns the alignment of the code. Text writes it as `align`, but it is not in the list.
-    pub fn alignment(&self) -> Option<Align> {
-        self.alignment
-    }
-}
-
-/// A global variable.
-#[derive(Clone, Debug)]
-pub struct Global {
-    pub(super) name: String,
-    pub(super) list: AttrList,
-}
-
-impl Global {
-    /// Returns the name as LLVM prints it, in printable ASCII.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Returns the attributes, which are usually none.
-    pub fn attrs(&self) -> &AttrSet {
-        self.list.get(Place::Function)
-    }
 }
 
 /// Something in a module that was not understood and was left out.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Skipped {
     pub(super) message: String,
     pub(super) line: Option<usize>,

@@ -1,8 +1,9 @@
 //! The way in, and its options.
 
+use super::model::Module;
 use super::options::Options;
-use super::{Module, bc, ll};
-use crate::{Context, Error};
+use super::{bc, ll};
+use crate::{Context, Error, Release};
 
 /// Reads the modules of a file with the default options. See [`Reader::read`].
 ///
@@ -41,18 +42,25 @@ impl Reader {
         Reader::default()
     }
 
-    /// Sets whether an attribute from an LLVM newer than 22 is left out and listed in
+    /// Sets whether an attribute that this crate does not know is left out and listed in
     /// [`Module::skipped`], instead of being an error.
     #[must_use]
     pub fn skip_unknown(self, skip_unknown: bool) -> Reader {
         Reader(Options { skip_unknown, ..self.0 })
     }
 
-    /// Sets whether each [`Site`](super::Site) keeps its signature and its positions in the text,
-    /// which verifying needs.
+    /// Sets whether each [`Site`](super::Site) keeps its signature, its callee and its positions
+    /// in the text, and the module the layouts of its types. Verifying needs them.
     #[must_use]
     pub fn signatures(self, signatures: bool) -> Reader {
         Reader(Options { signatures, ..self.0 })
+    }
+
+    /// States which release wrote the input. Text does not say, and for bitcode this overrides
+    /// what the file says.
+    #[must_use]
+    pub fn writer(self, writer: Release) -> Reader {
+        Reader(Options { writer: Some(writer), ..self.0 })
     }
 
     /// Reads a file's contents, whose first bytes tell text from bitcode, into lists of `ctx`.
@@ -67,7 +75,7 @@ impl Reader {
         if is_bitcode(bytes) {
             bc::read(ctx, bytes, self.0)
         } else {
-            ll::read(ctx, bytes, self.0).map(|module| vec![module])
+            ll::read(ctx, bytes, self.0).map(|(module, _)| vec![module])
         }
     }
 }

@@ -1,7 +1,9 @@
 //! One function header or call.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::source::{Source, What};
 use crate::rules::{self, Fault, Signature};
 use crate::{AttrList, Kind, Place};
 
@@ -9,67 +11,110 @@ use crate::{AttrList, Kind, Place};
 /// [`signatures`](super::Reader::signatures) is on.
 #[derive(Clone, Debug)]
 pub struct Site {
+    // A module may have millions of calls, so a site is 16 bytes and shares all that it can.
+    pub(super) facts: Arc<Facts>,
+    /// Where it starts in the text, from [`Source::base`].
+    pub(super) offset: u32,
+    /// The index that goes with [`Facts::callee`].
+    pub(super) callee: u32,
+}
+
+/// What sites that differ only in their position and callee have in common.
+#[derive(Debug)]
+pub(super) struct Facts {
     pub(super) attrs: AttrList,
-    pub(super) signature: Option<Box<Signature>>,
-    pub(super) source: Option<Box<Source>>,
+    /// Its index is always 0.
+    pub(super) callee: Option<Callee>,
+    pub(super) signature: Option<Arc<Signature>>,
+    pub(super) source: Option<Arc<Source>>,
 }
 
-/// Where a site stands in the text.
-#[derive(Clone, Debug)]
-pub(super) struct Source {
-    /// The name of the function or callee.
-    pub(super) name: Range<usize>,
-    /// Sorted by place.
-    pub(super) written: Vec<Written>,
+/// What a call calls. A cast between typed pointers around a name makes no difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Callee {
+    /// The one with this index in [`Module::functions`](super::Module::functions).
+    Function(usize),
+    /// The one with this index in [`Module::aliases`](super::Module::aliases).
+    Alias(usize),
+    /// Inline assembly.
+    InlineAsm,
+    /// A computed address, or an intrinsic that the text leaves undeclared.
+    Other,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Written {
-    pub(super) place: Place,
-    pub(super) what: What,
-    pub(super) span: Range<usize>,
-}
+impl Callee {
+    pub(super) fn index(self) -> usize {
+        if let Callee::Function(index) | Callee::Alias(index) = self { index } else { 0 }
+    }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum What {
-    Kind(Kind),
-    Key(Box<[u8]>),
-    Group,
+    pub(super) fn with_index(self, index: usize) -> Callee {
+        match self {
+            Callee::Function(_) => Callee::Function(index),
+            Callee::Alias(_) => Callee::Alias(index),
+            other => other,
+        }
+    }
 }
 
 impl Site {
-    pub(super) fn new(attrs: AttrList) -> Site {
-        Site { attrs, signature: None, source: None }
-    }
-
     /// Returns the list.
     pub fn attrs(&self) -> &AttrList {
-        &self.attrs
+        &self.facts.attrs
     }
 
     /// Returns the signature. In bitcode it is missing where it depends on a type or an
-    /// instruction that LLVM 22 does not have.
+    /// instruction that this crate does not know.
     pub fn signature(&self) -> Option<&Signature> {
-        self.signature.as_deref()
+        self.facts.signature.as_deref()
+    }
+
+    /// Returns what is called, if the site is a call that has a [`signature`](Self::signature).
+    pub fn callee(&self) -> Option<Callee> {
+        Some(self.facts.callee?.with_index(self.callee as usize))
+    }
+
+    /// Returns whether the [`callee`](Self::callee) is known to be inline assembly.
+    pub fn is_inline_asm(&self) -> bool {
+        self.facts.callee == Some(Callee::InlineAsm)
     }
 
     /// Returns what [`rules::verify`] finds, or `None` without a [`signature`](Self::signature).
     pub fn verify(&self) -> Option<Vec<Fault>> {
-        Some(rules::verify(&self.attrs, self.signature()?))
+        Some(rules::verify(self.attrs(), self.signature()?))
+    }
+
+    /// Returns the bytes of the text that name the function or the callee. Bitcode has none.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.in_text(|source| source.name.clone())
     }
 
     /// Returns the bytes of the text to underline for one of this site's faults: the attribute, or
     /// the `#N` that brought it in. Bitcode has none.
     pub fn span_of(&self, fault: &Fault) -> Option<Range<usize>> {
-        let source = self.source.as_ref()?;
-        let from = source.written.partition_point(|written| written.place < fault.place());
-        let here =
-            source.written[from..].iter().take_while(|written| written.place == fault.place());
-        let kinds = fault.kinds().iter().map(|kind| What::Kind(*kind));
-        let mut wanted =
-            kinds.chain(fault.keys().map(|key| What::Key(key.into()))).take(1).chain([What::Group]);
-        let written =
-            wanted.find_map(|what| here.clone().filter(|written| written.what == what).last());
-        Some(written.map_or(&source.name, |written| &written.span).clone())
+        match fault.kinds().first() {
+            Some(kind) => self.span_of_kind(fault.place(), *kind),
+            None => self.span_of_key(fault.place(), fault.keys().next().unwrap_or_default()),
+        }
+    }
+
+    /// As [`span_of`](Self::span_of). Where the kind is not written, it is the name's.
+    pub(crate) fn span_of_kind(&self, place: Place, kind: Kind) -> Option<Range<usize>> {
+        self.in_text(|source| source.span_of(place, &What::Kind(kind)))
+    }
+
+    /// The same for a string attribute.
+    pub(crate) fn span_of_key(&self, place: Place, key: &[u8]) -> Option<Range<usize>> {
+        self.in_text(|source| source.span_of(place, &What::Key(key.into())))
+    }
+
+    /// What the positions of its source are counted from.
+    pub(super) fn start(&self) -> usize {
+        self.facts.source.as_ref().map_or(0, |source| source.base) + self.offset as usize
+    }
+
+    fn in_text(&self, span: impl FnOnce(&Source) -> Range<usize>) -> Option<Range<usize>> {
+        let span = span(self.facts.source.as_ref()?);
+        Some(self.start() + span.start..self.start() + span.end)
     }
 }

@@ -1,29 +1,38 @@
 //! Taking the tokens that a grammar asks for.
 
 use super::lexer::{Class, Lexer, Token, decimal};
-use crate::Error;
 use crate::attr::WideInt;
+use crate::{Error, ErrorKind};
 
 impl<'s> Lexer<'s> {
     #[cold]
     pub(crate) fn expected(&self, what: &str) -> Error {
-        self.token.error(format!("expected {what}, found {}", self.token))
+        self.expected_of(ErrorKind::Syntax, what)
     }
 
+    #[cold]
+    pub(crate) fn expected_of(&self, kind: ErrorKind, what: &str) -> Error {
+        self.token.error_of(kind, format!("expected {what}, found {}", self.token))
+    }
+
+    #[inline]
     pub(crate) fn at(&self, punct: u8) -> bool {
         self.token.class == Class::Punct(punct)
     }
 
+    #[inline]
     pub(crate) fn eat(&mut self, punct: u8) -> bool {
         self.eat_class(Class::Punct(punct)).is_some()
     }
 
+    #[inline]
     pub(crate) fn eat_class(&mut self, class: Class) -> Option<Token<'s>> {
         (self.token.class == class).then(|| self.advance())
     }
 
+    #[inline]
     pub(crate) fn eat_word(&mut self, word: &str) -> bool {
-        self.eat_name_in(&[(word, ())]).is_some()
+        (self.token.text == word.as_bytes()).then(|| self.advance()).is_some()
     }
 
     /// Takes a word that is one of `names`, even if a colon follows it.
@@ -37,6 +46,7 @@ impl<'s> Lexer<'s> {
         self.eat_name_in(names).ok_or_else(|| self.expected(&one_of(names)))
     }
 
+    #[inline]
     pub(crate) fn expect(&mut self, punct: u8) -> Result<(), Error> {
         if self.eat(punct) {
             Ok(())
@@ -67,7 +77,11 @@ impl<'s> Lexer<'s> {
         };
         let max = max.into();
         let value = value.filter(|&value| value <= max).and_then(|value| T::try_from(value).ok());
-        let value = value.ok_or_else(|| self.expected(&format!("an integer from 0 to {max}")))?;
+        let value = value.ok_or_else(|| {
+            let is_integer = self.token.class == Class::Integer;
+            let kind = if is_integer { ErrorKind::InvalidValue } else { ErrorKind::Syntax };
+            self.expected_of(kind, &format!("an integer from 0 to {max}"))
+        })?;
         self.advance();
         Ok(value)
     }
@@ -87,7 +101,10 @@ impl<'s> Lexer<'s> {
         };
         let limit = WideInt::MAX_BITS;
         let value = value.ok_or_else(|| {
-            self.expected(&format!("an integer within the limit of {limit} bits"))
+            self.expected_of(
+                ErrorKind::Limit,
+                &format!("an integer within the limit of {limit} bits"),
+            )
         })?;
         self.advance();
         Ok(value)

@@ -27,8 +27,6 @@ pub(crate) struct Grammar<'s, 'h> {
     pub(crate) types: TypeTable,
     pub(super) dialect: Dialect,
     pub(super) type_hook: Option<&'s mut TypeHook<'h>>,
-    /// The address spaces that the data layout calls `A`, `G` and `P`.
-    pub(super) named_spaces: [u32; 3],
     /// Names that stand for a type other than a struct.
     pub(crate) aliases: HashMap<TypeId, TypeId>,
 }
@@ -84,14 +82,7 @@ pub(crate) enum Read {
 impl<'s> Grammar<'s, '_> {
     pub(crate) fn new(source: &'s [u8], dialect: Dialect) -> Self {
         let (lexer, types) = (Lexer::new(source), TypeTable::default());
-        Grammar {
-            lexer,
-            types,
-            dialect,
-            type_hook: None,
-            named_spaces: [0; 3],
-            aliases: HashMap::new(),
-        }
+        Grammar { lexer, types, dialect, type_hook: None, aliases: HashMap::new() }
     }
 
     /// Adds the next attribute to `run`, or returns `None` if none starts at the current token.

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use crate::Error;
+use super::scan::{brackets_end, end_of, find, is_in_name, prose_end};
 use crate::attr::escape::{Excerpt, unescape};
+use crate::{Error, ErrorKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Class {
@@ -58,8 +59,13 @@ impl<'s> Token<'s> {
         decimal(self.text.get(1..)?)
     }
 
+    /// An error of [`ErrorKind::Syntax`] that points at the token.
     pub(crate) fn error(self, message: impl Into<String>) -> Error {
-        Error::new(message).at(self.span())
+        self.error_of(ErrorKind::Syntax, message)
+    }
+
+    pub(crate) fn error_of(self, kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error::of(kind, message).at(self.span())
     }
 }
 
@@ -88,24 +94,6 @@ pub(crate) fn decimal(digits: &[u8]) -> Option<u64> {
     })
 }
 
-const fn byte_set(members: &[u8], with_alphanumerics: bool) -> [bool; 256] {
-    let mut set = [false; 256];
-    let mut at = 0;
-    while at < set.len() {
-        set[at] = with_alphanumerics && (at as u8).is_ascii_alphanumeric();
-        at += 1;
-    }
-    at = 0;
-    while at < members.len() {
-        set[members[at] as usize] = true;
-        at += 1;
-    }
-    set
-}
-
-const IN_NAME: [bool; 256] = byte_set(b"-$._", true);
-const MATTERS_IN_BRACKETS: [bool; 256] = byte_set(b"()[]{}<>\";/!", false);
-
 /// The text, with one token of lookahead.
 #[derive(Clone)]
 pub(crate) struct Lexer<'s> {
@@ -113,16 +101,22 @@ pub(crate) struct Lexer<'s> {
     pub(crate) token: Token<'s>,
     /// Where the token before this one ended.
     pub(crate) used: usize,
-    /// The highest `!N` passed so far, and where it first stood.
-    pub(crate) highest_metadata: Option<(u64, Range<usize>)>,
+    /// The last run of name characters. It may hold many tokens, as `i16-1` holds two, and each
+    /// must know whether a colon ends it; measuring it once keeps that linear.
+    run: Range<usize>,
 }
 
 impl<'s> Lexer<'s> {
     pub(crate) fn new(source: &'s [u8]) -> Lexer<'s> {
         let token = Token { class: Class::End, text: b"", start: 0 };
-        let mut lexer = Lexer { source, token, used: 0, highest_metadata: None };
+        let mut lexer = Lexer { source, token, used: 0, run: 0..0 };
         lexer.resume_at(0);
         lexer
+    }
+
+    /// The whole text.
+    pub(crate) fn source(&self) -> &'s [u8] {
+        self.source
     }
 
     /// The text from the current token on.
@@ -140,6 +134,7 @@ impl<'s> Lexer<'s> {
     }
 
     /// Moves on, and returns the token passed.
+    #[inline]
     pub(crate) fn advance(&mut self) -> Token<'s> {
         let token = self.token;
         self.resume_at(token.span().end);
@@ -153,135 +148,124 @@ impl<'s> Lexer<'s> {
         self.token = Token { class, text: &self.source[start..end], start };
     }
 
-    fn end_of(&self, from: usize, belongs: impl Fn(u8) -> bool) -> usize {
-        let length = self.source[from..].iter().position(|&byte| !belongs(byte));
-        length.map_or(self.source.len(), |length| from + length)
-    }
-
-    fn name_end(&self, from: usize) -> usize {
-        self.end_of(from, |byte| IN_NAME[usize::from(byte)])
-    }
-
-    fn string_end(&self, quote: usize) -> Option<usize> {
-        Some(self.end_of(quote + 1, |byte| byte != b'"') + 1)
-            .filter(|&end| end <= self.source.len())
-    }
-
-    /// Where the comment at `at` ends, if a whole one starts there.
-    fn comment_end(&self, at: usize) -> Option<usize> {
-        match &self.source[at..] {
-            [b';', ..] => Some(self.end_of(at, |byte| byte != b'\n' && byte != b'\r')),
-            [b'/', b'*', rest @ ..] => Some(at + rest.windows(2).position(|end| end == b"*/")? + 4),
-            _ => None,
+    /// Passes the current token, an opening bracket, and all up to its partner.
+    pub(crate) fn skip_brackets(&mut self) -> Result<(), Error> {
+        let opening = self.token;
+        if !matches!(opening.class, Class::Punct(b'(' | b'[' | b'{' | b'<')) {
+            return Err(opening.error(format!("expected an opening bracket, found {opening}")));
         }
+        let cut_short =
+            || opening.error(format!("this {opening} is never closed: the text may be cut short"));
+        self.resume_at(brackets_end(self.source, opening.start).ok_or_else(cut_short)?);
+        Ok(())
     }
 
+    #[inline]
     fn skip_blanks(&self, mut at: usize) -> usize {
         loop {
-            at = self.end_of(at, |byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
-            match self.comment_end(at) {
-                Some(end) => at = end,
-                None => return at,
+            at = match self.source[at..] {
+                [b' ' | b'\n' | b'\t' | b'\r', ..] => at + 1,
+                [b';', ..] | [b'/', b'*', ..] => match prose_end(self.source, at) {
+                    Some(end) => end,
+                    None => return at,
+                },
+                _ => return at,
             }
         }
     }
 
+    #[inline]
+    fn name_end(&self, from: usize) -> usize {
+        find(self.source, from, |[byte, ..]| !is_in_name(byte))
+    }
+
+    fn digits_end(&self, from: usize) -> usize {
+        end_of(self.source, from, |byte| byte.is_ascii_digit())
+    }
+
+    #[inline]
     fn scan(&mut self, start: usize) -> (Class, usize) {
-        let unclosed = (Class::Unclosed, self.source.len());
-        let or_label = |class, end| match self.source.get(end) {
-            Some(b':') => (Class::Label, end),
-            _ => (class, end),
-        };
-        match self.source[start..] {
+        let source = self.source;
+        let unclosed = (Class::Unclosed, source.len());
+        let is_label = |end: usize| source.get(end) == Some(&b':');
+        match source[start..] {
             [] => (Class::End, start),
-            [b'"', ..] => {
-                self.string_end(start).map_or(unclosed, |end| or_label(Class::String, end))
-            }
+            [first @ (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>'), ..]
+            | [first @ (b',' | b'=' | b'*' | b':' | b'|'), ..] => (Class::Punct(first), start + 1),
+            [b'"', ..] => prose_end(source, start).map_or(unclosed, |end| {
+                (if is_label(end) { Class::Label } else { Class::String }, end)
+            }),
             [sigil @ (b'@' | b'%' | b'$' | b'!'), b'"', ..] => {
-                self.string_end(start + 1).map_or(unclosed, |end| (Class::Name(sigil), end))
+                prose_end(source, start + 1).map_or(unclosed, |end| (Class::Name(sigil), end))
             }
-            [b'!', ..] => (Class::Name(b'!'), self.metadata_end(start)),
+            // A name that starts with a digit is a number, and ends with its digits.
+            [sigil @ (b'@' | b'%' | b'!' | b'#' | b'^'), b'0'..=b'9', ..] => {
+                (Class::Name(sigil), self.digits_end(start + 1))
+            }
+            [b'!', ..] => {
+                let end = end_of(source, start + 1, |byte| is_in_name(byte) || byte == b'\\');
+                (Class::Name(b'!'), end)
+            }
             [sigil @ (b'@' | b'%' | b'#' | b'^'), ..] => {
                 (Class::Name(sigil), self.name_end(start + 1))
             }
             [b'/', b'*', ..] => unclosed,
-            [first, ..] if IN_NAME[usize::from(first)] || first == b'+' => {
-                match or_label(Class::Word, self.name_end(start + 1)) {
-                    (Class::Word, end) => self.classify(start, end),
-                    label => label,
+            [first, ..] if is_in_name(first) || first == b'+' => {
+                if !self.run.contains(&start) {
+                    self.run = start..self.name_end(start + 1);
                 }
+                let end = self.run.end;
+                if is_label(end) { (Class::Label, end) } else { self.classify(start, end) }
             }
-            [first, ..] if b"()[]{}<>,=*:|".contains(&first) => (Class::Punct(first), start + 1),
-            [0x80..=0xFF, ..] => (Class::Stray, self.end_of(start, |byte| !byte.is_ascii())),
+            [0x80..=0xFF, ..] => (Class::Stray, end_of(source, start, |byte| !byte.is_ascii())),
             _ => (Class::Stray, start + 1),
         }
     }
 
-    /// Sorts out a run of the characters that names and numbers share.
+    /// Finds the first token in a run of the characters that names and numbers share. As in LLVM,
+    /// the next needs no space before it: `[2x i8]`, `i8addrspace(1)*`, `i16-1`.
+    #[inline]
     fn classify(&self, start: usize, end: usize) -> (Class, usize) {
-        match self.source[start..end] {
+        let run = &self.source[start..end];
+        match run {
+            [b'i' | b'b', b'0'..=b'9', ..] => (Class::Word, self.digits_end(start + 1)),
             [b'u' | b's', b'0', b'x', _, ..] => (Class::Integer, end),
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (Class::Word, end),
-            [b'0', b'x', _, ..] | [b'+', _, ..] => (Class::Float, self.exponent_end(end)),
+            // A float given by its own bits, from LLVM 23.
+            [b'f', b'0', b'x', _, ..] => (Class::Float, end),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+                // LLVM ends a word at any hyphen. We do so only before a number, so that a message
+                // can quote a slip such as `no-unwind` whole.
+                let hyphen = run.iter().position(|&byte| byte == b'-');
+                let number = hyphen.filter(|&at| starts_magnitude(&run[at + 1..]));
+                (Class::Word, number.map_or(end, |at| start + at))
+            }
+            [b'0', b'x', _, ..] | [b'-', b'0', b'x', _, ..] | [b'+', _, ..] => {
+                (Class::Float, self.exponent_end(end))
+            }
             [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
-                // A word may follow without a space, as in `[2x i8]`.
-                let digits_end = self.end_of(start + 1, |byte| byte.is_ascii_digit());
+                let digits_end = self.digits_end(start + 1);
                 match self.source[digits_end..end] {
-                    [] | [b'a'..=b'z', ..] => (Class::Integer, digits_end),
-                    _ => (Class::Float, self.exponent_end(end)),
+                    [b'.', ..] => (Class::Float, self.exponent_end(end)),
+                    _ => (Class::Integer, digits_end),
                 }
             }
+            [b'-', magnitude @ ..] if starts_magnitude(magnitude) => (Class::Float, end),
             [b'$', ..] => (Class::Name(b'$'), end),
             [b'.', b'.', b'.'] => (Class::Dots, end),
             _ => (Class::Stray, end),
         }
     }
 
+    /// A run stops at the `+` of `1.0e+5` and of `0x1.8p+3`, but the number does not.
     fn exponent_end(&self, end: usize) -> usize {
         match self.source[end - 1..] {
-            [b'e' | b'E', b'+', ..] => self.name_end(end + 1),
+            [b'e' | b'E' | b'p' | b'P', b'+', ..] => self.digits_end(end + 1),
             _ => end,
         }
     }
+}
 
-    fn metadata_end(&mut self, start: usize) -> usize {
-        let end = self.end_of(start + 1, |byte| IN_NAME[usize::from(byte)] || byte == b'\\');
-        if let Some(number) = decimal(&self.source[start + 1..end])
-            && self.highest_metadata.as_ref().is_none_or(|(highest, _)| number > *highest)
-        {
-            self.highest_metadata = Some((number, start..end));
-        }
-        end
-    }
-
-    /// Passes the current token, an opening bracket, and all up to its partner. Most of a large
-    /// module goes by here, so it looks at bytes rather than tokens.
-    pub(crate) fn skip_brackets(&mut self) -> Result<(), Error> {
-        let opening = self.token;
-        let (open, close) = match opening.class {
-            Class::Punct(b'(') => (b'(', b')'),
-            Class::Punct(b'[') => (b'[', b']'),
-            Class::Punct(b'{') => (b'{', b'}'),
-            Class::Punct(b'<') => (b'<', b'>'),
-            _ => return Err(self.expected("an opening bracket")),
-        };
-        let cut_short =
-            || opening.error(format!("this {opening} is never closed: the text may be cut short"));
-        let (mut at, mut depth) = (opening.start + 1, 1usize);
-        while depth > 0 {
-            at = self.end_of(at, |byte| !MATTERS_IN_BRACKETS[usize::from(byte)]);
-            at = match self.source[at..] {
-                [] => return Err(cut_short()),
-                [b'!', b'0'..=b'9', ..] => self.metadata_end(at),
-                [b'"', ..] => self.string_end(at).ok_or_else(cut_short)?,
-                [b';', ..] | [b'/', b'*', ..] => self.comment_end(at).ok_or_else(cut_short)?,
-                [byte, ..] => {
-                    depth = depth + usize::from(byte == open) - usize::from(byte == close);
-                    at + 1
-                }
-            };
-        }
-        self.resume_at(at);
-        Ok(())
-    }
+/// Whether `text`, after a sign, is a number. The words are those of LLVM 23.
+fn starts_magnitude(text: &[u8]) -> bool {
+    matches!(text, [b'0'..=b'9', ..] | b"inf" | b"nan" | b"qnan" | b"snan")
 }

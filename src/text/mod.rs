@@ -12,9 +12,11 @@ pub(crate) mod lexer;
 mod parser;
 mod payloads;
 mod printer;
+pub(crate) mod scan;
 #[cfg(feature = "serde")]
 mod serde;
 mod type_grammar;
+pub(crate) mod words;
 
 pub use groups::Groups;
 pub use parser::Parser;

@@ -3,11 +3,14 @@
 use super::grammar::{Dialect, Grammar};
 use super::lexer::{Class, Token, decimal};
 use super::payloads::{integer_type, width_digits};
-use crate::Error;
 use crate::attr::escape::name_with_sigil;
 use crate::types::{KEYWORDS, MAX_ADDRESS_SPACE, MAX_DEPTH, Role, Shape, TypeId};
+use crate::{Error, ErrorKind, IntRange};
 
-const SPACE_NAMES: [u8; 3] = *b"AGP";
+/// The digits of a byte type such as `b8`, which LLVM 23 added.
+fn byte_width_digits(word: &[u8]) -> Option<&[u8]> {
+    word.strip_prefix(b"b").filter(|digits| digits.first().is_some_and(u8::is_ascii_digit))
+}
 
 impl Grammar<'_, '_> {
     /// Whether a type starts at the current token.
@@ -16,6 +19,7 @@ impl Grammar<'_, '_> {
         matches!(token.class, Class::Name(b'%') | Class::Punct(b'{' | b'[' | b'<'))
             || matches!(token.word(), b"ptr" | b"target" | b"x86_mmx")
             || width_digits(token.word()).is_some()
+            || byte_width_digits(token.word()).is_some()
             || KEYWORDS.iter().any(|(keyword, _)| keyword.as_bytes() == token.word())
     }
 
@@ -26,15 +30,6 @@ impl Grammar<'_, '_> {
 
     pub(crate) fn any_type(&mut self) -> Result<TypeId, Error> {
         self.nested_type(0)
-    }
-
-    /// Notes the address spaces that a data layout string names.
-    pub(crate) fn set_data_layout(&mut self, layout: &[u8]) {
-        for (name, digits) in layout.split(|&byte| byte == b'-').filter_map(<[u8]>::split_first) {
-            if let Some(at) = SPACE_NAMES.iter().position(|known| known == name) {
-                self.named_spaces[at] = decimal(digits).unwrap_or(0) as u32;
-            }
-        }
     }
 
     pub(crate) fn struct_named(&mut self, name: Token<'_>) -> TypeId {
@@ -59,15 +54,17 @@ impl Grammar<'_, '_> {
         if role.allows(shape) || (was_allowed && self.dialect == Dialect::Module) {
             return Ok(id);
         }
-        Err(Error::new(format!("this type cannot be {}", role.name())).at(start..self.lexer.used))
+        Err(Error::of(ErrorKind::Syntax, format!("this type cannot be {}", role.name()))
+            .at(start..self.lexer.used))
     }
 
     fn nested_type(&mut self, depth: usize) -> Result<TypeId, Error> {
         let first = self.lexer.token;
         if depth >= MAX_DEPTH {
-            return Err(
-                first.error(format!("types are nested over the limit of {MAX_DEPTH} levels"))
-            );
+            return Err(first.error_of(
+                ErrorKind::Limit,
+                format!("types are nested over the limit of {MAX_DEPTH} levels"),
+            ));
         }
         let mut id = self.base_type(depth + 1)?;
         if first.word() == b"ptr" && !self.lexer.at(b'(') {
@@ -111,12 +108,23 @@ impl Grammar<'_, '_> {
             self.vector_or_packed_struct(depth)?
         } else if self.lexer.eat_word("target") {
             self.target_type(depth)?
+        } else if let Some(digits) = byte_width_digits(token.word()) {
+            self.byte_type(digits)?
         } else if self.dialect == Dialect::Module && self.lexer.eat_word("x86_mmx") {
             return Ok(self.types.mmx());
         } else {
             return Err(self.lexer.expected("a type"));
         };
         Ok(self.types.intern(shape))
+    }
+
+    fn byte_type(&mut self, digits: &[u8]) -> Result<Shape, Error> {
+        let width = decimal(digits).and_then(|width| u32::try_from(width).ok());
+        let width = width.filter(|width| (1..=IntRange::MAX_WIDTH).contains(width));
+        let wanted = "a byte type's width from 1 to the limit of 2^23";
+        let width = width.ok_or_else(|| self.lexer.expected_of(ErrorKind::Limit, wanted))?;
+        self.lexer.advance();
+        Ok(Shape::Byte(width))
     }
 
     /// Reads `addrspace(N)` if it is there; the default is 0.
@@ -127,10 +135,10 @@ impl Grammar<'_, '_> {
         self.lexer.expect(b'(')?;
         let space = match self.lexer.eat_class(Class::String) {
             Some(name) => {
-                let at = SPACE_NAMES.iter().position(|known| *name.contents() == [*known]);
-                let unknown =
-                    || name.error(format!(r#"expected a number, "A", "G" or "P", found {name}"#));
-                self.named_spaces[at.ok_or_else(unknown)?]
+                self.types.data_layout.space_named(&name.contents()).ok_or_else(|| {
+                    let wanted = r#"a number, "A", "G" or "P", or a name from the data layout"#;
+                    name.error(format!("expected {wanted}, found {name}"))
+                })?
             }
             None => self.lexer.unsigned(MAX_ADDRESS_SPACE)?,
         };

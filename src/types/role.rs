@@ -1,6 +1,6 @@
-//! Which types LLVM 22 allows inside which.
+//! Which types LLVM allows inside which.
 
-use super::Shape;
+use super::shape::Shape;
 
 /// Where a type stands, which limits what it may be.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(crate) enum Role {
 impl Role {
     pub(crate) fn allows(self, shape: &Shape) -> bool {
         use Shape::{
-            Float, Function, Integer, Label, Metadata, Pointer, Target, Token, Void, X86Amx,
+            Byte, Float, Function, Integer, Label, Metadata, Pointer, Target, Token, Void, X86Amx,
         };
         match self {
             Role::Value => !matches!(shape, Void),
@@ -28,7 +28,7 @@ impl Role {
             Role::Element => Role::Field.allows(shape) && *shape != X86Amx,
             Role::Lane => match shape {
                 Target { name, .. } => **name == *b"llvm.test.vectorelement",
-                _ => matches!(shape, Integer(_) | Float(_) | Pointer { .. }),
+                _ => matches!(shape, Integer(_) | Byte(_) | Float(_) | Pointer { .. }),
             },
         }
     }

@@ -1,10 +1,12 @@
-//! A type as LLVM 22 prints it.
+//! A type as LLVM prints it.
 
 use std::fmt::{self, Write};
 
-use super::{KEYWORDS, MAX_DEPTH, Role, Shape, TypeId, TypeTable};
+use super::role::Role;
+use super::shape::{KEYWORDS, MAX_DEPTH, Shape, TypeId};
+use super::table::TypeTable;
 use crate::attr::escape::write_escaped;
-use crate::{Error, Type};
+use crate::{Error, ErrorKind, Type};
 
 /// Bitcode shares types, so a few bytes of it can stand for an enormous spelling.
 const MAX_LENGTH: usize = 1 << 20;
@@ -24,13 +26,17 @@ impl TypeTable {
             return Ok(known.clone());
         }
         let mut speller = Speller { table: self, out: String::new(), depth: 0, refused: None };
-        speller.write(id, Some(Role::Value)).map_err(|fmt::Error| {
-            Error::new(match speller.refused {
-                Some(role) => format!("an attribute holds a type that cannot be {}", role.name()),
-                None => format!(
+        speller.write(id, Some(Role::Value)).map_err(|fmt::Error| match speller.refused {
+            Some(role) => Error::of(
+                ErrorKind::InvalidValue,
+                format!("an attribute holds a type that cannot be {}", role.name()),
+            ),
+            None => Error::of(
+                ErrorKind::Limit,
+                format!(
                     "a type is over the limit of {MAX_DEPTH} levels or {MAX_LENGTH} bytes of text"
                 ),
-            })
+            ),
         })?;
         let ty = Type::from_canonical(&speller.out);
         self.spend(ty.spelling().map_or(0, str::len))?;
@@ -64,6 +70,7 @@ impl Speller<'_> {
     fn write_shape(&mut self, id: TypeId) -> fmt::Result {
         match self.table.shape(id) {
             Shape::Integer(width) => write!(self.out, "i{width}"),
+            Shape::Byte(width) => write!(self.out, "b{width}"),
             Shape::Pointer { address_space: 0, .. } => self.out.write_str("ptr"),
             Shape::Pointer { address_space, .. } => {
                 write!(self.out, "ptr addrspace({address_space})")

@@ -1,15 +1,10 @@
 //! A type as the rules see it.
 
-use super::{MAX_DEPTH, Shape, TypeId, TypeTable};
-use crate::ValueType;
+use hashbrown::HashMap;
 
-/// Of a type's parts, the one that sorts last decides.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Size {
-    Fixed,
-    Scalable,
-    None,
-}
+use super::shape::{MAX_DEPTH, Shape, TypeId};
+use super::table::{Size, TypeTable};
+use crate::ValueType;
 
 impl TypeTable {
     /// Call it once every struct has been defined. Identities hold within this table.
@@ -30,7 +25,7 @@ impl TypeTable {
     fn scalar_summary(&mut self, id: TypeId, identity: u64) -> ValueType {
         match *self.shape(id) {
             Shape::Void => ValueType::VOID,
-            Shape::Integer(width) => ValueType::integer(width),
+            Shape::Integer(width) | Shape::Byte(width) => ValueType::integer(width),
             Shape::Float(kind) => ValueType::float(kind),
             Shape::Pointer { address_space, .. } => ValueType::pointer(address_space),
             _ if self.is_all_floats(id) => ValueType::float_aggregate(identity),
@@ -60,25 +55,17 @@ impl TypeTable {
         lane.is_some_and(|id| matches!(self.shape(id), Shape::Float(_)))
     }
 
-    /// Names can chain without limit, so this keeps its own stack.
     fn size(&mut self, root: TypeId) -> Size {
-        let mut pending = vec![(root, false)];
-        while let Some((id, parts_done)) = pending.pop() {
-            if parts_done {
-                self.sizes.insert(id, self.size_from_parts(id));
-            } else if !self.sizes.contains_key(&id) {
-                // A struct that contains itself sees this, and so has no size.
-                self.sizes.insert(id, Size::None);
-                pending.push((id, true));
-                pending.extend(self.parts(id).iter().map(|part| (*part, false)));
-            }
-        }
-        self.sizes[&root]
+        let mut sizes = std::mem::take(&mut self.sizes);
+        let size = self
+            .fold_parts(root, &mut sizes, Size::None, |id, sizes| self.size_from_parts(id, sizes));
+        self.sizes = sizes;
+        size
     }
 
-    fn size_from_parts(&self, id: TypeId) -> Size {
+    fn size_from_parts(&self, id: TypeId, sizes: &HashMap<TypeId, Size>) -> Size {
         let parts = self.parts(id);
-        let widest = parts.iter().map(|part| self.sizes[part]).max().unwrap_or(Size::Fixed);
+        let widest = parts.iter().map(|part| sizes[part]).max().unwrap_or(Size::Fixed);
         match self.shape(id) {
             Shape::Void | Shape::Label | Shape::Metadata | Shape::Token => Size::None,
             Shape::Function { .. } => Size::None,

@@ -1,33 +1,44 @@
-//! LLVM's bitstream: nested blocks of records. No count in the input sizes an allocation, and a
-//! block that is not wanted is skipped in one step.
+//! LLVM's bitstream: nested blocks of records. No count in the input sizes an allocation beyond
+//! what the input can fill, and a block that is not wanted is skipped in one step.
 
 mod abbreviation;
 mod bits;
+mod record;
 
 use std::rc::Rc;
 
 use abbreviation::Abbreviation;
-use bits::Bits;
+pub(crate) use bits::damaged;
+use bits::{Bits, Chunks};
 use hashbrown::HashMap;
+pub(crate) use record::Record;
 
 use crate::Error;
 
 /// The block whose records give other blocks their layouts.
 pub(crate) const BLOCK_INFO: u64 = 0;
 
+/// The number that starts each entry of a block.
+mod entry {
+    pub(super) const END_BLOCK: u64 = 0;
+    pub(super) const ENTER_BLOCK: u64 = 1;
+    pub(super) const DEFINE_LAYOUT: u64 = 2;
+    /// `[code, count, operands...]`, all in chunks of 6 bits.
+    pub(super) const PLAIN_RECORD: u64 = 3;
+    /// From here on it is a record in the layout with that number.
+    pub(super) const FIRST_LAYOUT: u64 = 4;
+}
+
+const PLAIN: Chunks = Chunks::of(6);
+const MAGIC_BITS: u64 = 32;
+const TOP_LEVEL_ENTRY_WIDTH: u32 = 2;
+
 /// The header of a block, which must be entered or skipped next.
 #[derive(Clone, Copy)]
 pub(crate) struct Block {
     pub(crate) id: u64,
-    code_width: u64,
+    entry_width: u64,
     end: u64,
-}
-
-#[derive(Default)]
-pub(crate) struct Record<'a> {
-    pub(crate) code: u64,
-    pub(crate) operands: Vec<u64>,
-    pub(crate) blob: &'a [u8],
 }
 
 pub(crate) enum Entry {
@@ -37,33 +48,48 @@ pub(crate) enum Entry {
     End,
 }
 
+/// `None` is one that is defined but cannot be used.
+type Layouts = Vec<Option<Abbreviation>>;
+
 /// What the reader knows of the block that it is in.
 #[derive(Default)]
 struct Scope {
-    code_width: u8,
+    entry_width: u32,
     end: u64,
-    inherited: Rc<Vec<Rc<Abbreviation>>>,
-    own: Vec<Rc<Abbreviation>>,
+    inherited: Rc<Layouts>,
+    own: Layouts,
+}
+
+impl Scope {
+    #[inline]
+    fn layout(&self, id: u64) -> Result<&Abbreviation, Error> {
+        let index = (id - entry::FIRST_LAYOUT) as usize;
+        match self.inherited.get(index).or_else(|| self.own.get(index - self.inherited.len())) {
+            Some(Some(layout)) => Ok(layout),
+            Some(None) => Err(damaged(format!("record layout {id} is malformed"))),
+            None => Err(damaged(format!("record layout {id} is not defined"))),
+        }
+    }
 }
 
 pub(crate) struct Stream<'a> {
     bits: Bits<'a>,
     scope: Scope,
     outer: Vec<Scope>,
-    block_info: HashMap<u64, Rc<Vec<Rc<Abbreviation>>>>,
+    block_info: HashMap<u64, Rc<Layouts>>,
 }
 
 impl<'a> Stream<'a> {
     /// `bytes` starts with the four bytes of the magic number.
-    pub(crate) fn new(bytes: &'a [u8]) -> Result<Stream<'a>, Error> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Stream<'a> {
         let mut bits = Bits::new(bytes);
-        bits.skip(32)?;
-        let scope = Scope { code_width: 2, end: u64::MAX, ..Scope::default() };
-        Ok(Stream { bits, scope, outer: Vec::new(), block_info: HashMap::new() })
+        bits.skip(MAGIC_BITS);
+        let scope = Scope { entry_width: TOP_LEVEL_ENTRY_WIDTH, end: u64::MAX, ..Scope::default() };
+        Stream { bits, scope, outer: Vec::new(), block_info: HashMap::new() }
     }
 
     pub(crate) fn byte_offset(&self) -> usize {
-        (self.bits.position() / 8) as usize
+        self.bits.byte_offset()
     }
 
     /// The bytes not yet read. It is exact between top-level blocks.
@@ -71,64 +97,80 @@ impl<'a> Stream<'a> {
         self.bits.rest()
     }
 
-    #[inline]
     pub(crate) fn next(&mut self, record: &mut Record<'a>) -> Result<Entry, Error> {
+        self.next_where(record, |_| true)
+    }
+
+    /// Passes each record whose code is not `wanted`, which is much faster than reading it.
+    #[inline]
+    pub(crate) fn next_where(
+        &mut self,
+        record: &mut Record<'a>,
+        wanted: impl Fn(u64) -> bool,
+    ) -> Result<Entry, Error> {
         record.operands.clear();
+        record.blob = &[];
         loop {
-            match self.bits.fixed(self.scope.code_width)? {
-                0 => return self.leave().map(|()| Entry::End),
-                1 => return self.header().map(Entry::Block),
-                2 => self.scope.own.push(Rc::new(Abbreviation::define(&mut self.bits)?)),
-                3 => {
-                    record.code = self.bits.variable(6)?;
-                    for _ in 0..self.bits.count(6)? {
-                        record.operands.push(self.bits.variable(6)?);
+            let id = self.bits.fixed(self.scope.entry_width);
+            self.bits.check()?;
+            let bits = &mut self.bits;
+            match id {
+                entry::FIRST_LAYOUT.. => {
+                    let layout = self.scope.layout(id)?;
+                    record.code = layout.read_code(bits);
+                    if wanted(record.code) {
+                        layout.read_operands(bits, record)?;
+                        return bits.check().map(|()| Entry::Record);
                     }
-                    return Ok(Entry::Record);
+                    layout.skip_operands(bits);
                 }
-                id => {
-                    let Scope { inherited, own, .. } = &self.scope;
-                    let index = id as usize - 4;
-                    let layout = inherited.get(index).or_else(|| own.get(index - inherited.len()));
-                    let layout = layout
-                        .ok_or_else(|| Error::new(format!("record layout {id} is not defined")))?;
-                    return layout.read(&mut self.bits, record).map(|()| Entry::Record);
+                entry::PLAIN_RECORD => {
+                    record.code = bits.variable(PLAIN);
+                    let count = bits.count();
+                    if wanted(record.code) {
+                        bits.check_room(count * PLAIN.width())?;
+                        record.operands.extend((0..count).map(|_| bits.variable(PLAIN)));
+                        return bits.check().map(|()| Entry::Record);
+                    }
+                    bits.skip_variables(PLAIN, count);
                 }
+                entry::DEFINE_LAYOUT => self.scope.own.push(Abbreviation::define(bits)?),
+                entry::ENTER_BLOCK => return self.header().map(Entry::Block),
+                entry::END_BLOCK => return self.leave().map(|()| Entry::End),
             }
         }
     }
 
+    /// `[id, entry width, padding, length in words]`
     fn header(&mut self) -> Result<Block, Error> {
-        let (id, code_width) = (self.bits.variable(8)?, self.bits.variable(4)?);
-        self.bits.align_to_word()?;
-        let words = self.bits.fixed(32)?;
-        Ok(Block { id, code_width, end: self.bits.position() + words * 32 })
+        let id = self.bits.variable(const { Chunks::of(8) });
+        let entry_width = self.bits.variable(const { Chunks::of(4) });
+        self.bits.align_to_word();
+        let length = self.bits.fixed(32) * 32;
+        self.bits.check_room(length)?;
+        Ok(Block { id, entry_width, end: self.bits.position() + length })
     }
 
-    pub(crate) fn skip(&mut self, block: Block) -> Result<(), Error> {
-        self.bits.skip(block.end - self.bits.position())
+    pub(crate) fn skip(&mut self, block: Block) {
+        self.bits.skip(block.end - self.bits.position());
     }
 
     pub(crate) fn enter(&mut self, block: Block) -> Result<(), Error> {
-        self.bits.clone().skip(block.end - self.bits.position())?;
-        let code_width @ 2..=32 = block.code_width else {
-            return Err(Error::new(format!(
-                "block {} has codes of {} bits: expected 2 to 32",
-                block.id, block.code_width
-            )));
-        };
-        let inherited = self.block_info.get(&block.id).cloned().unwrap_or_default();
-        let scope =
-            Scope { code_width: code_width as u8, end: block.end, inherited, own: Vec::new() };
+        let Block { id, entry_width, end } = block;
+        if !(2..=32).contains(&entry_width) {
+            let message = format!("block {id} has codes of {entry_width} bits: expected 2 to 32");
+            return Err(damaged(message));
+        }
+        let inherited = self.block_info.get(&id).cloned().unwrap_or_default();
+        let scope = Scope { entry_width: entry_width as u32, end, inherited, own: Vec::new() };
         self.outer.push(std::mem::replace(&mut self.scope, scope));
         Ok(())
     }
 
     fn leave(&mut self) -> Result<(), Error> {
-        self.bits.align_to_word()?;
+        self.bits.align_to_word();
         let outer = self.outer.pop().filter(|_| self.bits.position() == self.scope.end);
-        self.scope =
-            outer.ok_or_else(|| Error::new("a block does not end where its header says"))?;
+        self.scope = outer.ok_or_else(|| damaged("a block does not end where its header says"))?;
         Ok(())
     }
 
@@ -142,7 +184,7 @@ impl<'a> Stream<'a> {
         let mut record = Record::default();
         loop {
             match self.next(&mut record)? {
-                Entry::Block(inner) => self.skip(inner)?,
+                Entry::Block(inner) => self.skip(inner),
                 Entry::Record => visit(&record)?,
                 Entry::End => return Ok(()),
             }
@@ -151,20 +193,20 @@ impl<'a> Stream<'a> {
 
     /// Reads a [`BLOCK_INFO`] block, which replaces any before it.
     pub(crate) fn read_block_info(&mut self, block: Block) -> Result<(), Error> {
+        /// `[block id]`
         const SET_BLOCK: u64 = 1;
         self.enter(block)?;
-        let mut layouts: HashMap<u64, Vec<_>> = HashMap::new();
+        let mut layouts: HashMap<u64, Layouts> = HashMap::new();
         let (mut record, mut described) = (Record::default(), None);
         loop {
             // Layouts defined here belong to the block last named, not to this one.
-            while self.bits.clone().fixed(self.scope.code_width)? == 2 {
-                self.bits.skip(self.scope.code_width.into())?;
-                let id =
-                    described.ok_or_else(|| Error::new("a record layout belongs to no block"))?;
-                layouts.entry(id).or_default().push(Rc::new(Abbreviation::define(&mut self.bits)?));
+            while self.bits.clone().fixed(self.scope.entry_width) == entry::DEFINE_LAYOUT {
+                self.bits.skip(self.scope.entry_width.into());
+                let id = described.ok_or_else(|| damaged("a record layout belongs to no block"))?;
+                layouts.entry(id).or_default().push(Abbreviation::define(&mut self.bits)?);
             }
             match self.next(&mut record)? {
-                Entry::Block(inner) => self.skip(inner)?,
+                Entry::Block(inner) => self.skip(inner),
                 Entry::Record if record.code == SET_BLOCK => {
                     described = record.operands.first().copied()
                 }

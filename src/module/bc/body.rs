@@ -1,102 +1,109 @@
-//! The calls in a function's body (block 12).
+//! The calls in a function's body.
 
-use super::instruction::{Instruction, code};
+use super::codes::{block, body};
+use super::instruction::{Instruction, needs_no_reading};
 use super::type_records::Types;
-use super::values::{Value, Values};
+use super::values::Values;
 use crate::Error;
-use crate::bitcode::stream::{Block, Entry, Record, Stream};
-use crate::module::typing::Typing;
+use crate::bitcode::stream::{Block, Entry, Record, Stream, damaged};
+use crate::module::draft::{Draft, DraftSite, Form, OTHER};
+use crate::module::interner::Interner;
 use crate::types::{Shape, TypeId};
 
-pub(super) const CONSTANTS_BLOCK: u64 = 11;
-
-pub(super) struct Call {
-    pub(super) list: u64,
-    pub(super) typing: Option<Typing>,
-}
-
 /// Something that decides the numbers of unnamed structs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Use {
     Type(TypeId),
     List(u64),
 }
 
-#[derive(Default)]
-pub(super) struct Body {
-    pub(super) calls: Vec<Call>,
-    /// Empty unless the module has unnamed structs.
-    pub(super) uses: Vec<Use>,
+/// The first use of each, in all bodies. Empty unless the module has unnamed structs.
+pub(super) type Uses = Interner<Use>;
+
+pub(super) struct Body<'a> {
+    pub(super) draft: &'a mut Draft,
+    pub(super) types: &'a mut Types,
+    pub(super) uses: &'a mut Uses,
+    /// With these, which must end in the function's parameters, it also works out the types and
+    /// callees of the calls, up to the first instruction that it does not understand.
+    pub(super) values: Option<&'a mut Values>,
 }
 
-impl Body {
-    /// With `values`, which must end in the function's parameters, it also works out the types of
-    /// the calls, up to the first instruction that it does not understand.
+fn is_call(code: u64) -> bool {
+    matches!(code, body::CALL | body::INVOKE | body::CALLBR)
+}
+
+impl Body<'_> {
     pub(super) fn read(
+        mut self,
         stream: &mut Stream<'_>,
         block: Block,
-        types: &mut Types,
-        mut values: Option<&mut Values>,
-    ) -> Result<Body, Error> {
+    ) -> Result<Vec<DraftSite>, Error> {
         stream.enter(block)?;
-        let (mut body, mut record) = (Body::default(), Record::default());
+        let (mut calls, mut record) = (Vec::new(), Record::default());
         loop {
-            match (stream.next(&mut record)?, &mut values) {
-                (Entry::End, _) => return Ok(body),
-                (Entry::Block(inner), Some(values)) if inner.id == CONSTANTS_BLOCK => {
-                    values.read_constants(stream, inner, types)?
+            let entry = match self.values {
+                Some(_) => stream.next_where(&mut record, |code| !needs_no_reading(code))?,
+                None => stream.next_where(&mut record, is_call)?,
+            };
+            match (entry, &mut self.values) {
+                (Entry::End, _) => {
+                    calls.shrink_to_fit();
+                    return Ok(calls);
                 }
-                (Entry::Block(inner), _) => stream.skip(inner)?,
-                (Entry::Record, _) => {
-                    let is_call = matches!(record.code, code::CALL | code::INVOKE | code::CALLBR);
-                    if is_call {
-                        let list = *record
-                            .operands
-                            .first()
-                            .ok_or_else(|| Error::new("a call record is empty"))?;
-                        body.calls.push(Call { list, typing: None });
-                    }
-                    values = values.and_then(|values| {
-                        body.follow(&record, is_call, types, values).map(|()| values)
-                    });
+                (Entry::Block(inner), Some(values)) if inner.id == block::CONSTANTS => {
+                    values.read_constants(stream, inner, self.types)?
                 }
+                (Entry::Block(inner), _) => stream.skip(inner),
+                (Entry::Record, _) if is_call(record.code) => calls.push(self.call(&record)?),
+                (Entry::Record, _) => self.follow(&record).unwrap_or_else(|| self.values = None),
             }
         }
     }
 
-    fn follow(
-        &mut self,
-        record: &Record<'_>,
-        is_call: bool,
-        types: &mut Types,
-        values: &mut Values,
-    ) -> Option<()> {
-        let mut instruction =
-            Instruction { operands: &record.operands, values, types, mentioned: None };
-        let call = self.calls.last_mut().filter(|_| is_call);
-        let list = call.as_ref().map(|call| Use::List(call.list));
-        let (result, arguments) = match call {
-            Some(call) => {
-                let typing = call.typing.insert(instruction.call(record.code)?);
-                (typing.result, typing.params.as_slice())
+    /// `[list, ...]`, and then see [`Instruction::call`].
+    fn call(&mut self, record: &Record<'_>) -> Result<DraftSite, Error> {
+        let list = *record.operands.first().ok_or_else(|| damaged("a call record is empty"))?;
+        let (mut form, mut target) = (Form { list, typing: None, source: None }, OTHER);
+        let call = self.instruction(record).and_then(|mut call| call.call(record.code));
+        match call {
+            Some((typing, callee)) => {
+                (form.typing, target) = (Some(self.draft.typings.number(&typing)), callee);
+                self.define(typing.result);
+                let params = typing.params.iter().copied().map(Use::Type);
+                self.note_uses(params.chain([Use::List(list)]));
             }
-            None => (instruction.result(record.code)?, [].as_slice()),
-        };
-        let mentioned = instruction.mentioned;
-        if types.has_unnamed_structs {
-            self.uses.extend(
-                [result]
-                    .iter()
-                    .chain(arguments)
-                    .chain(&mentioned)
-                    .copied()
-                    .map(Use::Type)
-                    .chain(list),
-            );
+            None => self.values = None,
         }
-        if *types.table.shape(result) != Shape::Void {
-            values.all.push(Value::of(Some(result)));
-        }
+        Ok(DraftSite { form: self.draft.forms.number(&form), offset: 0, target })
+    }
+
+    fn follow(&mut self, record: &Record<'_>) -> Option<()> {
+        let mut instruction = self.instruction(record)?;
+        let (result, mentioned) = (instruction.result(record.code)?, instruction.mentioned);
+        self.define(result);
+        self.note_uses(mentioned.map(Use::Type));
         Some(())
+    }
+
+    fn instruction<'i>(&'i mut self, record: &'i Record<'_>) -> Option<Instruction<'i>> {
+        let values = self.values.as_deref()?;
+        Some(Instruction { operands: &record.operands, values, types: self.types, mentioned: None })
+    }
+
+    /// Gives the result of an instruction the next number, unless there is none.
+    fn define(&mut self, result: TypeId) {
+        self.note_uses([Use::Type(result)]);
+        if let Some(values) = &mut self.values
+            && *self.types.table.shape(result) != Shape::Void
+        {
+            values.push_result(result);
+        }
+    }
+
+    fn note_uses(&mut self, uses: impl IntoIterator<Item = Use>) {
+        if self.types.has_unnamed_structs {
+            uses.into_iter().for_each(|used| _ = self.uses.number(&used));
+        }
     }
 }

@@ -1,42 +1,43 @@
 //! The type of the value that each instruction gives.
+//!
+//! In the layouts here a `value` is one operand, or two if it is defined later and so needs its
+//! type. An `untyped` is a value that is always one operand.
 
+use super::codes::body::*;
 use super::type_records::Types;
 use super::values::{Value, Values};
 use crate::module::typing::Typing;
 use crate::types::{Shape, TypeId};
 
-/// The record codes of block 12. Where a layout was replaced, the old one comes first.
-pub(super) mod code {
-    pub(crate) const INVOKE: u64 = 13;
-    pub(crate) const CALL: u64 = 34;
-    pub(crate) const CALLBR: u64 = 57;
-
-    pub(super) const CAST: u64 = 3;
-    pub(super) const EXTRACT_ELEMENT: u64 = 6;
-    pub(super) const SHUFFLE_VECTOR: u64 = 8;
-    pub(super) const ALLOCA: u64 = 19;
-    pub(super) const LOAD: u64 = 20;
-    pub(super) const VA_ARG: u64 = 23;
-    pub(super) const EXTRACT_VALUE: u64 = 26;
-    pub(super) const OLD_CMPXCHG: u64 = 37;
-    pub(super) const OLD_ATOMIC_RMW: u64 = 38;
-    pub(super) const ATOMIC_LOAD: u64 = 41;
-    pub(super) const GEP: u64 = 43;
-    pub(super) const CMPXCHG: u64 = 46;
-    pub(super) const ATOMIC_RMW: u64 = 59;
-
-    pub(super) const OLD_GEPS: [u64; 2] = [4, 30];
-    pub(super) const COMPARISONS: [u64; 2] = [9, 28];
-    /// Arithmetic, `select`, `insertelement`, `insertvalue` and `freeze`.
-    pub(super) const LIKE_FIRST_OPERAND: [u64; 7] = [2, 5, 7, 27, 29, 56, 58];
-    /// `phi` and `landingpad`.
-    pub(super) const TYPE_FIRST: [u64; 3] = [16, 40, 47];
-    /// `catchpad`, `cleanuppad` and `catchswitch`.
-    pub(super) const PADS: [u64; 3] = [50, 51, 52];
-    pub(super) const STORES: [u64; 2] = [44, 45];
-    /// The other terminators, old stores, `fence`, and records that are not instructions.
-    pub(super) const NO_VALUE: [u64; 22] =
-        [1, 10, 11, 12, 15, 24, 31, 33, 35, 36, 39, 42, 48, 49, 55, 60, 61, 62, 63, 64, 65, 66];
+/// Whether the record gives no value and mentions no type, so that it can be passed unread.
+pub(super) fn needs_no_reading(code: u64) -> bool {
+    let is_terminator = matches!(
+        code,
+        RETURN
+            | BRANCH
+            | SWITCH
+            | INDIRECT_BRANCH
+            | UNREACHABLE
+            | RESUME
+            | CLEANUP_RETURN
+            | CATCH_RETURN
+    );
+    let is_debug_record = matches!(
+        code,
+        DEBUG_VALUE
+            | DEBUG_DECLARE
+            | DEBUG_ASSIGN
+            | DEBUG_SIMPLE_VALUE
+            | DEBUG_LABEL
+            | DEBUG_DECLARE_VALUE
+    );
+    is_terminator
+        || is_debug_record
+        || matches!(code, FENCE | OLD_STORE | OLD_ATOMIC_STORE)
+        || matches!(
+            code,
+            BLOCK_COUNT | LOCATION | SAME_LOCATION | OPERAND_BUNDLE | BLOCK_ADDRESS_USERS
+        )
 }
 
 /// One record. Its methods return `None` if it is not understood.
@@ -103,50 +104,71 @@ impl Instruction<'_> {
     /// The type of the result of all but a call; `void` if there is none.
     pub(super) fn result(&mut self, code: u64) -> Option<TypeId> {
         match code {
-            code::CAST => self.value().and_then(|_| self.ty()),
-            code::EXTRACT_ELEMENT => self.value_type().map(|vector| self.lane_of(vector)),
-            code::SHUFFLE_VECTOR => {
-                let (vector, (), mask) = (self.value_type()?, self.skip(1)?, self.value_type()?);
-                Some(self.shaped_like(mask, self.lane_of(vector)))
+            // `[value, ...]`, where the result is of the value's type.
+            UNARY | BINARY | FREEZE | SELECT | OLD_SELECT | INSERT_ELEMENT | INSERT_VALUE => {
+                self.value_type()
             }
-            code::ALLOCA => self.alloca(),
-            code::LOAD | code::ATOMIC_LOAD => {
-                let pointee = self.pointee();
-                // From 3.7 the type comes before the alignment and the other flags.
-                let flags = if code == code::LOAD { 2 } else { 4 };
-                if self.operands.len() > flags { self.ty() } else { pointee }
-            }
-            code::VA_ARG => self.skip(2).and_then(|()| self.ty()),
-            code::EXTRACT_VALUE => {
-                let aggregate = self.value_type()?;
-                self.operands.iter().try_fold(aggregate, |ty, index| self.member(ty, Some(*index)))
-            }
-            // Before 3.5, `cmpxchg` gave only the old value.
-            code::OLD_CMPXCHG if self.operands.len() < 8 => self.pointee(),
-            code::OLD_CMPXCHG => self.pointee().map(|ty| self.with_success_flag(ty)),
-            code::CMPXCHG => {
-                self.value().and_then(|_| self.value_type()).map(|ty| self.with_success_flag(ty))
-            }
-            code::OLD_ATOMIC_RMW => self.pointee(),
-            code::ATOMIC_RMW => self.value().and_then(|_| self.value_type()),
-            code::GEP => {
-                self.mentioned = self.skip(1).and_then(|()| self.ty());
-                self.element_pointer()
-            }
-            _ if code::OLD_GEPS.contains(&code) => self.element_pointer(),
-            _ if code::COMPARISONS.contains(&code) => {
+            // `[type, ...]`
+            PHI | LANDING_PAD | OLD_LANDING_PAD => self.ty(),
+            CATCH_PAD | CLEANUP_PAD | CATCH_SWITCH => Some(self.intern(Shape::Token)),
+            // `[value, type, operation]`
+            CAST => self.value().and_then(|_| self.ty()),
+            // `[value, untyped, predicate]`
+            COMPARE | OLD_COMPARE => {
                 let (operand, flag) = (self.value_type()?, self.intern(Shape::Integer(1)));
                 Some(self.shaped_like(operand, flag))
             }
-            _ if code::LIKE_FIRST_OPERAND.contains(&code) => self.value_type(),
-            _ if code::TYPE_FIRST.contains(&code) => self.ty(),
-            _ if code::PADS.contains(&code) => Some(self.intern(Shape::Token)),
-            _ if code::STORES.contains(&code) => {
+            // `[vector value, index value]`
+            EXTRACT_ELEMENT => self.value_type().map(|vector| self.lane_of(vector)),
+            // `[vector value, untyped, mask value]`
+            SHUFFLE_VECTOR => {
+                let (vector, (), mask) = (self.value_type()?, self.skip(1)?, self.value_type()?);
+                Some(self.shaped_like(mask, self.lane_of(vector)))
+            }
+            // `[aggregate value, indexes...]`
+            EXTRACT_VALUE => {
+                let aggregate = self.value_type()?;
+                self.operands.iter().try_fold(aggregate, |ty, index| self.member(ty, Some(*index)))
+            }
+            // `[type of the list, untyped, type]`
+            VA_ARG => self.skip(2).and_then(|()| self.ty()),
+            ALLOCA => self.alloca(),
+            // `[pointer value, type from 3.7, alignment, is volatile]`
+            LOAD => self.load(2),
+            // The same, and then `[ordering, scope]`.
+            ATOMIC_LOAD => self.load(4),
+            // `[pointer value, value, ...]`
+            STORE | ATOMIC_STORE => {
                 self.mentioned = self.value().and_then(|_| self.value_type());
                 Some(self.intern(Shape::Void))
             }
-            _ => code::NO_VALUE.contains(&code).then(|| self.intern(Shape::Void)),
+            // `[pointer value, value, ...]`
+            ATOMIC_RMW => self.value().and_then(|_| self.value_type()),
+            CMPXCHG => {
+                self.value().and_then(|_| self.value_type()).map(|ty| self.with_success_flag(ty))
+            }
+            // `[pointer value, untyped, ...]`
+            OLD_ATOMIC_RMW => self.pointee(),
+            OLD_CMPXCHG => {
+                /// Before 3.5 it had fewer, and gave only the old value.
+                const OPERANDS_WITH_WEAK_FLAG: usize = 8;
+                let has_flag = self.operands.len() >= OPERANDS_WITH_WEAK_FLAG;
+                self.pointee().map(|ty| if has_flag { self.with_success_flag(ty) } else { ty })
+            }
+            // `[flags, type, pointer value, index values...]`
+            GEP => {
+                self.mentioned = self.skip(1).and_then(|()| self.ty());
+                self.element_pointer()
+            }
+            OLD_GEP | OLD_INBOUNDS_GEP => self.element_pointer(),
+            _ => None,
         }
+    }
+
+    /// Only the number of operands tells whether the type is among them.
+    fn load(&mut self, operands_after_type: usize) -> Option<TypeId> {
+        let pointee = self.pointee();
+        if self.operands.len() > operands_after_type { self.ty() } else { pointee }
     }
 
     fn with_success_flag(&mut self, ty: TypeId) -> TypeId {
@@ -154,6 +176,7 @@ impl Instruction<'_> {
         self.intern(Shape::Struct { packed: false, fields: [ty, flag].into() })
     }
 
+    /// `[type, type of the count, count, flags, address space?]`
     fn alloca(&mut self) -> Option<TypeId> {
         const GIVES_POINTEE: u64 = 1 << 6;
         let (ty, (), flags) = (self.ty()?, self.skip(2)?, self.number()?);
@@ -165,6 +188,7 @@ impl Instruction<'_> {
         })
     }
 
+    /// `[pointer value, index values...]`
     fn element_pointer(&mut self) -> Option<TypeId> {
         let mut model = self.value_type()?;
         let Shape::Pointer { address_space, mut pointee } =
@@ -178,22 +202,31 @@ impl Instruction<'_> {
             let index = self.value()?;
             model = index.ty.filter(|&ty| self.lane_of(ty) != ty).unwrap_or(model);
             if !std::mem::take(&mut is_first) {
-                pointee = pointee.and_then(|aggregate| self.member(aggregate, index.index));
+                pointee = pointee
+                    .and_then(|aggregate| self.member(aggregate, index.index.map(u64::from)));
             }
         }
         let pointer = self.types.table.pointer(address_space, pointee);
         Some(self.shaped_like(model, pointer))
     }
 
-    /// The types of a call, invoke or callbr.
-    pub(super) fn call(&mut self, code: u64) -> Option<Typing> {
+    /// Returns the types of a call, and the target of its callee. The three records start
+    ///
+    /// - `call`: `[list, flags, fast-math flags?]`
+    /// - `invoke`: `[list, flags, normal block, unwind block]`
+    /// - `callbr`: `[list, flags, default block, count, blocks...]`
+    ///
+    /// and go on `[function type?, callee value, untyped arguments..., variadic values...]`.
+    pub(super) fn call(&mut self, code: u64) -> Option<(Typing, u32)> {
+        const INVOKE_HAS_TYPE: u64 = 1 << 13;
+        const HAS_TYPE: u64 = 1 << 15;
+        const HAS_FAST_MATH: u64 = 1 << 17;
         let ((), flags) = (self.skip(1)?, self.number()?);
-        let has_flag = |bit: u32| flags >> bit & 1 == 1;
-        // What stands before the callee: fast-math flags, or the blocks that follow.
+        let has = |flag: u64| flags & flag != 0;
         let (before_callee, gives_type) = match code {
-            code::CALL => (u64::from(has_flag(17)), has_flag(15)),
-            code::INVOKE => (2, has_flag(13)),
-            _ => (self.skip(1).and_then(|()| self.number())?, has_flag(15)),
+            CALL => (u64::from(has(HAS_FAST_MATH)), has(HAS_TYPE)),
+            INVOKE => (2, has(INVOKE_HAS_TYPE)),
+            _ => (self.skip(1).and_then(|()| self.number())?, has(HAS_TYPE)),
         };
         self.skip(before_callee)?;
         let given = if gives_type { Some(self.ty()?) } else { None };
@@ -204,11 +237,10 @@ impl Instruction<'_> {
         };
         self.operands.split_off(..params.len())?;
         let fixed_params = variadic.then_some(params.len());
-        let mut typing =
-            Typing { result: *result, params: params.to_vec(), fixed_params, role: callee.role };
+        let mut typing = Typing { result: *result, params: params.to_vec(), fixed_params };
         while !self.operands.is_empty() {
             typing.params.push(self.value_type()?);
         }
-        Some(typing)
+        Some((typing, callee.target))
     }
 }

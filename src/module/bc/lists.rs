@@ -1,69 +1,130 @@
-//! The module's groups (block 10) and lists (block 9), which wait for the types that they hold.
+//! The module's groups and lists, which wait for the types that they hold.
 
 use hashbrown::HashMap;
 
+use super::codes::attributes;
 use super::type_records::Types;
 use crate::bitcode::decoder::undefined_group;
-use crate::bitcode::stream::Record;
-use crate::bitcode::{group, old_word};
+use crate::bitcode::stream::{Record, damaged};
+use crate::bitcode::{group, old_word, writer_release};
+use crate::module::options::Options;
 use crate::module::typing::{fill_bare_types, has_bare_type};
 use crate::types::TypeId;
 use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Error, Place, Release};
 
-const OLD_LIST: u64 = 1;
-const LIST: u64 = 2;
-const GROUP: u64 = 3;
+/// Only releases before 3.8 have no identification block.
+const UNIDENTIFIED: Release = Release::known(3);
 
-#[derive(Default)]
+/// Who wrote a module.
+#[derive(Clone, Copy)]
+pub(super) struct Writer {
+    /// The release that the caller states, or that the file names.
+    pub(super) known: Option<Release>,
+    /// The release whose records these are taken to be.
+    assumed: Release,
+    /// Whether the file names some other program than LLVM.
+    is_foreign: bool,
+}
+
+impl Writer {
+    /// `name` is such as `LLVM22.1.8`, `APPLE_1_1500` or `zig 0.15.1`.
+    pub(super) fn of(name: Option<&[u8]>, stated: Option<Release>) -> Writer {
+        let assumed = name.map_or(UNIDENTIFIED, writer_release);
+        let own_name = format!("LLVM{}.", assumed.major());
+        let named = name.filter(|name| name.starts_with(own_name.as_bytes())).map(|_| assumed);
+        let is_foreign = name.is_some_and(|name| !name.starts_with(b"LLVM"));
+        Writer { known: stated.or(named), assumed: stated.unwrap_or(assumed), is_foreign }
+    }
+
+    /// LLVM ignores a record that it does not know here, and a use of a group or list that is not
+    /// there. It never writes one, so in its own files that is damage. Another writer may rely on
+    /// it, and then it is only reported.
+    fn excuse(self, oddity: Error, skipped: &mut Vec<Error>) -> Result<(), Error> {
+        if !self.is_foreign {
+            return Err(oddity);
+        }
+        skipped.push(oddity);
+        Ok(())
+    }
+}
+
 pub(super) struct ListRecords {
+    writer: Writer,
+    options: Options,
     groups: Vec<(Place, AttrBuilder)>,
+    /// From a group's id to its position in `groups`.
     positions: HashMap<u64, usize>,
     /// Positions in `groups`.
     lists: Vec<Vec<usize>>,
     pub(super) has_bare_types: bool,
+    pub(super) skipped: Vec<Error>,
 }
 
 impl ListRecords {
+    pub(super) fn new(writer: Writer, options: Options) -> ListRecords {
+        ListRecords {
+            writer,
+            options,
+            groups: Vec::new(),
+            positions: HashMap::new(),
+            lists: Vec::new(),
+            has_bare_types: false,
+            skipped: Vec::new(),
+        }
+    }
+
     fn push(&mut self, place: Place, attrs: AttrBuilder) -> usize {
         self.has_bare_types |= has_bare_type(&attrs);
         self.groups.push((place, attrs));
         self.groups.len() - 1
     }
 
-    pub(super) fn add(
-        &mut self,
-        record: &Record<'_>,
-        writer: Release,
-        skipped: Option<&mut Vec<Error>>,
-    ) -> Result<(), Error> {
-        let list = match record.code {
-            GROUP => {
-                let group = group::decode(&record.operands, writer, skipped)?;
-                let position = self.push(group.place, group.attrs);
-                self.positions.insert(group.id, position);
-                return Ok(());
-            }
-            LIST => {
-                let position =
-                    |id: &u64| self.positions.get(id).copied().ok_or_else(|| undefined_group(*id));
-                record.operands.iter().map(position).collect::<Result<_, _>>()?
-            }
-            OLD_LIST => old_word::decode(&record.operands)?
-                .into_iter()
-                .map(|(place, attrs)| self.push(place, attrs))
-                .collect(),
+    pub(super) fn add(&mut self, record: &Record<'_>) -> Result<(), Error> {
+        match record.code {
+            attributes::GROUP => self.group(&record.operands),
+            attributes::LIST => self.list(&record.operands),
+            attributes::OLD_LIST => self.old_list(&record.operands),
             code => {
-                return Err(Error::new(format!(
-                    "unknown attribute record {code}: expected 1 to 3"
-                )));
+                let unknown = damaged(format!("unknown attribute record {code}: expected 1 to 3"));
+                self.writer.excuse(unknown, &mut self.skipped)
             }
-        };
+        }
+    }
+
+    /// `[id, place, attributes...]`
+    fn group(&mut self, operands: &[u64]) -> Result<(), Error> {
+        let skipped = self.options.skip_unknown.then_some(&mut self.skipped);
+        let group = group::decode(operands, self.writer.assumed, skipped)?;
+        let position = self.push(group.place, group.attrs);
+        self.positions.insert(group.id, position);
+        Ok(())
+    }
+
+    /// `[group ids...]`
+    fn list(&mut self, ids: &[u64]) -> Result<(), Error> {
+        let mut list = Vec::with_capacity(ids.len());
+        for id in ids {
+            match self.positions.get(id) {
+                Some(position) => list.push(*position),
+                None => self.writer.excuse(undefined_group(*id), &mut self.skipped)?,
+            }
+        }
         self.lists.push(list);
         Ok(())
     }
 
+    /// `[place, word, place, word...]`, up to 3.2.
+    fn old_list(&mut self, operands: &[u64]) -> Result<(), Error> {
+        let groups = old_word::decode(operands)?.into_iter();
+        let list = groups.map(|(place, attrs)| self.push(place, attrs)).collect();
+        self.lists.push(list);
+        Ok(())
+    }
+
+    /// Lists are numbered from 1, and 0 is the empty one.
     fn get(&self, id: u64) -> Option<&[usize]> {
-        self.lists.get(usize::try_from(id).ok()?.checked_sub(1)?).map(Vec::as_slice)
+        let Some(index) = id.checked_sub(1) else { return Some(&[]) };
+        self.lists.get(usize::try_from(index).ok()?).map(Vec::as_slice)
     }
 
     /// The types that the list holds, in order.
@@ -79,13 +140,20 @@ impl ListRecords {
 
 /// Turns list numbers into lists, interning only the sets that are used.
 pub(super) struct Lists<'a> {
-    pub(super) ctx: &'a Context,
-    pub(super) records: &'a ListRecords,
-    pub(super) sets: HashMap<usize, &'a AttrSet>,
-    pub(super) lists: HashMap<u64, AttrList>,
+    ctx: &'a Context,
+    records: &'a ListRecords,
+    /// By the group's position.
+    sets: Vec<Option<&'a AttrSet>>,
+    lists: HashMap<u64, AttrList>,
+    pub(super) skipped: Vec<Error>,
 }
 
-impl Lists<'_> {
+impl<'a> Lists<'a> {
+    pub(super) fn new(ctx: &'a Context, records: &'a ListRecords) -> Lists<'a> {
+        let sets = vec![None; records.groups.len()];
+        Lists { ctx, records, sets, lists: HashMap::new(), skipped: Vec::new() }
+    }
+
     /// `params` are the types at the site, where a bare `byval` finds its own.
     pub(super) fn get(
         &mut self,
@@ -96,14 +164,16 @@ impl Lists<'_> {
         if let Some(list) = self.lists.get(&id) {
             return Ok(list.clone());
         }
-        let groups = self.records.get(id).or((id == 0).then_some(&[]));
-        let groups =
-            groups.ok_or_else(|| Error::new(format!("attribute list {id} is not defined")))?;
+        let groups = self.records.get(id);
+        if groups.is_none() {
+            let undefined = damaged(format!("attribute list {id} is not defined"));
+            self.records.writer.excuse(undefined, &mut self.skipped)?;
+        }
         let (mut sets, mut is_reusable) = (Vec::new(), true);
-        for &position in groups {
+        for &position in groups.unwrap_or_default() {
             let (place, attrs) = &self.records.groups[position];
-            let set = match self.sets.get(&position) {
-                Some(set) => *set,
+            let set = match self.sets[position] {
+                Some(set) => set,
                 None => {
                     types.table.spend(attrs.content_bytes())?;
                     self.ctx.intern(&*spelled(*place, attrs, params, types)?)
@@ -112,7 +182,7 @@ impl Lists<'_> {
             if has_bare_type(attrs) {
                 is_reusable = false;
             } else {
-                self.sets.insert(position, set);
+                self.sets[position] = Some(set);
             }
             sets.push((*place, set));
         }
@@ -139,8 +209,8 @@ fn spelled(
     let mut spelled = attrs.clone();
     for (kind, position) in attrs.types().filter_map(|(kind, ty)| Some((kind, ty.id()?))) {
         let unknown = || {
-            Error::new(format!(
-                "`{kind}` holds type {position}, which is undefined or newer than LLVM 22"
+            damaged(format!(
+                "`{kind}` holds type {position}, which is undefined or from a newer LLVM"
             ))
         };
         let id = types.get(position).ok_or_else(unknown)?;

@@ -1,30 +1,25 @@
-//! What a module block (block 8) says, as it is read.
+//! What a module block says, as it is read.
 
 use hashbrown::HashMap;
 
-use super::body::{Body, CONSTANTS_BLOCK};
-use super::bytes_of;
-use super::lists::ListRecords;
+use super::body::{Body, Uses};
+use super::codes::{block, module, value_name};
+use super::globals::{GlobalRecord, Sort};
+use super::lists::{ListRecords, Writer};
 use super::type_records::Types;
 use super::values::{Value, Values};
-use crate::bitcode::stream::{BLOCK_INFO, Block, Entry, Record, Stream};
+use crate::bitcode::stream::{BLOCK_INFO, Block, Entry, Record, Stream, damaged};
+use crate::module::draft::{Draft, DraftSite, OTHER};
+use crate::module::model::{Header, header_text};
 use crate::module::options::Options;
-use crate::module::typing::Role;
-use crate::types::{Shape, TypeId};
-use crate::{Align, Error, Release};
+use crate::module::site::Callee;
+use crate::types::{Budget, DataLayout, Shape};
+use crate::{Error, ErrorKind};
 
-const LIST_BLOCK: u64 = 9;
-const GROUP_BLOCK: u64 = 10;
-const BODY_BLOCK: u64 = 12;
-const SYMBOL_BLOCK: u64 = 14;
-const TYPE_BLOCK: u64 = 17;
-
-const VERSION: u64 = 1;
-const VARIABLE: u64 = 7;
-const FUNCTION: u64 = 8;
-const OLD_ALIAS: u64 = 9;
-const ALIAS: u64 = 14;
-const IFUNC: u64 = 18;
+/// From this version of the module block, operands count back from their instruction.
+const RELATIVE_OPERANDS: u64 = 1;
+/// From this one, which LLVM 5 began and is the newest, names are in the string table.
+const STRING_TABLE: u64 = 2;
 
 #[derive(Clone, Copy)]
 pub(super) enum Name {
@@ -32,58 +27,72 @@ pub(super) enum Name {
         offset: u64,
         length: u64,
     },
-    /// Before release 5, the module's own table maps the numbers of values to names.
+    /// Before the string table, the module's own table maps the numbers of values to names.
     OfValue(u64),
 }
 
 /// A variable, alias or function.
 pub(super) struct Symbol {
     pub(super) name: Name,
-    /// What it points to.
-    pub(super) ty: Option<TypeId>,
-    pub(super) list: u64,
+    pub(super) record: GlobalRecord,
+    pub(super) calls: Vec<DraftSite>,
+    /// How many of the module's [`Uses`] there were when its body ended.
+    pub(super) uses_end: usize,
 }
 
-pub(super) struct FunctionRecord {
-    pub(super) symbol: Symbol,
-    pub(super) is_definition: bool,
-    pub(super) alignment: Option<Align>,
-    pub(super) unnamed_addr: bool,
-    pub(super) body: Body,
-}
-
-#[derive(Default)]
 pub(super) struct Outline {
     pub(super) options: Options,
     version: u64,
+    pub(super) draft: Draft,
     pub(super) types: Types,
     pub(super) lists: ListRecords,
-    values: Values,
+    pub(super) values: Values,
+    pub(super) uses: Uses,
     pub(super) variables: Vec<Symbol>,
     pub(super) aliases: Vec<Symbol>,
-    pub(super) functions: Vec<FunctionRecord>,
+    pub(super) functions: Vec<Symbol>,
     /// The functions before this one have had their bodies, or have none.
     next_body: usize,
+    /// How many values there must be for every alias to have its aliasee.
+    aliased_values: u64,
     pub(super) value_names: HashMap<u64, Vec<u8>>,
-    pub(super) skipped: Vec<Error>,
 }
 
 impl Outline {
+    /// `writer_name` is the text of the identification block before the module.
+    pub(super) fn new(writer_name: Option<&[u8]>, options: Options) -> Outline {
+        let writer = Writer::of(writer_name, options.writer);
+        Outline {
+            options,
+            version: 0,
+            draft: Draft::new(Header { writer: writer.known, ..Header::default() }),
+            types: Types::default(),
+            lists: ListRecords::new(writer, options),
+            values: Values::default(),
+            uses: Uses::default(),
+            variables: Vec::new(),
+            aliases: Vec::new(),
+            functions: Vec::new(),
+            next_body: 0,
+            aliased_values: 0,
+            value_names: HashMap::new(),
+        }
+    }
+
     pub(super) fn read(
+        &mut self,
         stream: &mut Stream<'_>,
         block: Block,
-        writer: Release,
-        options: Options,
-    ) -> Result<Outline, Error> {
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
         stream.enter(block)?;
-        let mut outline = Outline { options, ..Outline::default() };
         let mut record = Record::default();
         loop {
             match stream.next(&mut record)? {
-                Entry::Block(inner) => outline.block(stream, inner, writer)?,
-                Entry::Record => outline.record(&record)?,
-                Entry::End if outline.next_definition().is_none() => return Ok(outline),
-                Entry::End => return Err(Error::new("a function that is defined has no body")),
+                Entry::Block(inner) => self.block(stream, inner, budget)?,
+                Entry::Record => self.record(&record)?,
+                Entry::End if self.next_definition().is_none() => return Ok(()),
+                Entry::End => return Err(damaged("a function that is defined has no body")),
             }
         }
     }
@@ -97,118 +106,128 @@ impl Outline {
         &mut self,
         stream: &mut Stream<'_>,
         block: Block,
-        writer: Release,
+        budget: &mut Budget,
     ) -> Result<(), Error> {
         match block.id {
             BLOCK_INFO => stream.read_block_info(block),
-            LIST_BLOCK | GROUP_BLOCK => stream.records(block, |record| {
-                self.lists.add(
-                    record,
-                    writer,
-                    self.options.skip_unknown.then_some(&mut self.skipped),
-                )
-            }),
-            TYPE_BLOCK => self.types.read(stream, block),
-            CONSTANTS_BLOCK if self.needs_values() => {
+            block::LISTS | block::GROUPS => stream.records(block, |record| self.lists.add(record)),
+            block::TYPES => self.types.read(stream, block),
+            // With typed pointers, an alias may name a cast of a function.
+            block::CONSTANTS
+                if self.needs_values() || self.aliased_values > self.values.len() as u64 =>
+            {
                 self.values.read_constants(stream, block, &mut self.types)
             }
-            BODY_BLOCK => self.body(stream, block),
-            SYMBOL_BLOCK if self.version < 2 => stream.records(block, |record| {
-                // A function's entry has the offset of its body before the name.
-                if let (1, [value, name @ ..]) | (3, [value, _, name @ ..]) =
-                    (record.code, &*record.operands)
-                {
-                    self.value_names.insert(*value, bytes_of(name));
-                }
+            block::BODY => self.body(stream, block, budget),
+            block::VALUE_NAMES if self.version < STRING_TABLE => stream.records(block, |record| {
+                self.value_name(record);
                 Ok(())
             }),
-            _ => stream.skip(block),
+            _ => {
+                stream.skip(block);
+                Ok(())
+            }
         }
     }
 
+    /// `[value, name...]`, or for a function `[value, offset of its body, name...]`
+    fn value_name(&mut self, record: &Record<'_>) {
+        let name = match record.code {
+            value_name::ENTRY => record.text(1),
+            value_name::FUNCTION_ENTRY => record.text(2),
+            _ => return,
+        };
+        self.value_names.extend(record.operands.first().map(|value| (*value, name)));
+    }
+
+    /// Bodies come in the order of the functions that have one.
     fn next_definition(&mut self) -> Option<usize> {
-        let index = self.next_body
-            + self.functions[self.next_body..]
-                .iter()
-                .position(|function| function.is_definition)?;
+        let has_body = |function: &Symbol| {
+            matches!(function.record.sort, Sort::Function { is_definition: true, .. })
+        };
+        let index = self.next_body + self.functions[self.next_body..].iter().position(has_body)?;
         self.next_body = index + 1;
         Some(index)
     }
 
-    fn body(&mut self, stream: &mut Stream<'_>, block: Block) -> Result<(), Error> {
+    fn body(
+        &mut self,
+        stream: &mut Stream<'_>,
+        block: Block,
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
         let index =
-            self.next_definition().ok_or_else(|| Error::new("a body belongs to no function"))?;
-        let module_values = self.values.all.len();
-        let values = match self.functions[index].symbol.ty.map(|ty| self.types.table.shape(ty)) {
+            self.next_definition().ok_or_else(|| damaged("a body belongs to no function"))?;
+        let module_values = self.values.len();
+        let values = match self.functions[index].record.ty.map(|ty| self.types.table.shape(ty)) {
             Some(Shape::Function { params, .. }) if self.needs_values() => {
-                self.values.all.extend(params.iter().map(|param| Value::of(Some(*param))));
+                // A long signature can be shared by any number of functions.
+                budget.spend(params.len())?;
+                params.iter().for_each(|param| self.values.push(Value::of(Some(*param))));
                 Some(&mut self.values)
             }
             _ => None,
         };
-        self.functions[index].body = Body::read(stream, block, &mut self.types, values)?;
-        self.values.all.truncate(module_values);
+        let body =
+            Body { draft: &mut self.draft, types: &mut self.types, uses: &mut self.uses, values };
+        self.functions[index].calls = body.read(stream, block)?;
+        self.functions[index].uses_end = self.uses.values().len();
+        self.values.truncate(module_values);
         Ok(())
     }
 
     fn record(&mut self, record: &Record<'_>) -> Result<(), Error> {
+        let header = &mut self.draft.header;
         match (record.code, &*record.operands) {
-            (VERSION, [version @ 0..=2, ..]) => {
+            (module::VERSION, [version @ ..=STRING_TABLE, ..]) => {
                 self.version = *version;
-                self.values.are_relative = *version >= 1;
-                Ok(())
+                self.values.are_relative = *version >= RELATIVE_OPERANDS;
             }
-            (VERSION, [version, ..]) => {
-                Err(Error::new(format!("unknown module version {version}: expected 0 to 2")))
+            (module::VERSION, [version, ..]) => {
+                let message = format!("unknown module version {version}: expected 0 to 2");
+                return Err(Error::of(ErrorKind::Unsupported, message));
             }
-            (VARIABLE | FUNCTION | OLD_ALIAS | ALIAS | IFUNC, operands) => {
-                let malformed =
-                    || Error::new(format!("a global's record (code {}) is malformed", record.code));
-                self.symbol(record.code, operands).ok_or_else(malformed)
+            (module::TRIPLE, _) => header.triple = header_text(&record.text(0)),
+            (module::SOURCE_FILENAME, _) => header.source_filename = header_text(&record.text(0)),
+            (module::DATA_LAYOUT, _) => {
+                let text = record.text(0);
+                header.data_layout = header_text(&text);
+                self.types.table.data_layout = DataLayout::parse(&text);
             }
-            _ => Ok(()),
+            (module::VARIABLE | module::FUNCTION, operands)
+            | (module::OLD_ALIAS | module::ALIAS | module::IFUNC, operands) => {
+                self.symbol(record.code, operands)?
+            }
+            _ => {}
         }
+        Ok(())
     }
 
-    fn symbol(&mut self, code: u64, operands: &[u64]) -> Option<()> {
+    /// `[offset of the name, its length, ...]`, and then see [`GlobalRecord`].
+    fn symbol(&mut self, code: u64, operands: &[u64]) -> Result<(), Error> {
         let (name, operands) = match operands {
-            [offset, length, rest @ ..] if self.version >= 2 => {
+            [offset, length, rest @ ..] if self.version >= STRING_TABLE => {
                 (Name::InStringTable { offset: *offset, length: *length }, rest)
             }
-            _ => (Name::OfValue(self.values.all.len() as u64), operands),
+            _ => (Name::OfValue(self.values.len() as u64), operands),
         };
-        // Later releases append operands, and leave them off where they are all 0.
-        let optional = |at: usize| operands.get(at).copied().unwrap_or(0);
-        let (written, second) = (self.types.get(*operands.first()?), *operands.get(1)?);
-        let pointee = written.and_then(|ty| self.types.table.pointee(ty));
-        // Up to 3.6 each record has the type of the pointer, and since then that of the pointee.
-        let (ty, address_space) = match code {
-            VARIABLE if second & 2 != 0 => (written, second >> 2),
-            ALIAS | IFUNC => (written, second),
-            FUNCTION => (pointee.or(written), optional(16)),
-            _ => (pointee, 0),
-        };
-        let mut value = Value::of(Some(self.types.table.pointer(address_space as u32, ty)));
-        match code {
-            VARIABLE => self.variables.push(Symbol { name, ty, list: optional(12) }),
-            FUNCTION => {
-                let [_, _, is_declaration, _, list, align, ..] = *operands else { return None };
-                let alignment = match align.checked_sub(1) {
-                    Some(log2) => Some(Align::from_log2(log2.try_into().ok()?)?),
-                    None => None,
-                };
-                value.role = Role::Call(self.functions.len());
-                self.functions.push(FunctionRecord {
-                    symbol: Symbol { name, ty, list },
-                    is_definition: is_declaration == 0,
-                    alignment,
-                    unnamed_addr: optional(9) == 1,
-                    body: Body::default(),
-                });
+        let record = GlobalRecord::read(code, operands, &self.types)
+            .ok_or_else(|| damaged(format!("a global's record (code {code}) is malformed")))?;
+        let (target, symbols) = match record.sort {
+            Sort::Variable => (OTHER, &mut self.variables),
+            Sort::Function { .. } => {
+                let callee = Callee::Function(self.functions.len());
+                (self.draft.add_target(callee)?, &mut self.functions)
             }
-            _ => self.aliases.push(Symbol { name, ty, list: 0 }),
-        }
-        self.values.all.push(value);
-        Some(())
+            Sort::Alias(aliasee) => {
+                let needed = aliasee.map_or(0, |value| value.saturating_add(1));
+                self.aliased_values = self.aliased_values.max(needed);
+                (self.draft.add_target(Callee::Alias(self.aliases.len()))?, &mut self.aliases)
+            }
+        };
+        let pointer = self.types.table.pointer(record.address_space as u32, record.ty);
+        self.values.push(Value { target, ..Value::of(Some(pointer)) });
+        symbols.push(Symbol { name, record, calls: Vec::new(), uses_end: 0 });
+        Ok(())
     }
 }

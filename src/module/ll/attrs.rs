@@ -1,12 +1,13 @@
 //! Runs of attributes, and telling an unknown one from what may follow them.
 
+use super::state::TextReader;
 use super::value::skip_any_parentheses;
-use super::{Tail, TextReader, words};
 use crate::attr::escape::Excerpt;
 use crate::attr::row::Payload;
-use crate::module::site::{What, Written};
+use crate::module::source::What;
 use crate::text::grammar::{Read, Run};
 use crate::text::lexer::{Class, Token};
+use crate::text::words;
 use crate::{AttrBuilder, Error, Kind, Place};
 
 /// What comes after a run of attributes.
@@ -35,27 +36,46 @@ impl Before {
     }
 }
 
+/// The number of a token such as `#0`.
+pub(super) fn group_number(token: Token<'_>) -> Option<u64> {
+    Some(token).filter(|token| token.class == Class::Name(b'#'))?.number()
+}
+
 impl<'s> TextReader<'s, '_> {
     /// Reads the attributes of a result or parameter.
     pub(super) fn attrs(&mut self, place: Place, before: Before) -> Result<AttrBuilder, Error> {
+        self.note_start(place);
+        if !self.may_be_at_attribute() {
+            return Ok(AttrBuilder::new());
+        }
         let mut run = Run::new(Some(place));
         self.continue_run(&mut run, place, before)?;
         Ok(run.finish())
     }
 
-    /// Reads function attributes and uses of groups, adding them to `tail`.
-    pub(super) fn tail(&mut self, tail: &mut Tail<'s>, before: Before) -> Result<(), Error> {
-        let mut run = Run::new(Some(Place::Function));
+    /// Reads function attributes and uses of groups, adding them to the current site's tail.
+    pub(super) fn tail(&mut self, before: Before) -> Result<(), Error> {
+        let mut run = None;
         loop {
-            self.continue_run(&mut run, Place::Function, before)?;
-            let token = self.grammar.lexer.token;
-            if token.class != Class::Name(b'#') || token.number().is_none() {
-                tail.inline.add_all(&run.finish());
-                return Ok(());
+            if self.may_be_at_attribute() {
+                let run = run.get_or_insert_with(|| Run::new(Some(Place::Function)));
+                self.continue_run(run, Place::Function, before)?;
             }
-            tail.groups.push(self.grammar.lexer.advance());
-            self.note_written(Place::Function, token, || What::Group);
+            let token = self.grammar.lexer.token;
+            let Some(number) = group_number(token) else { break };
+            self.grammar.lexer.advance();
+            self.site.tail.groups.push(number);
+            self.site.first_group.get_or_insert(token.span());
+            self.note_written(Place::Function, token.start, || What::Group(number));
         }
+        if let Some(run) = run {
+            self.site.tail.inline.add_all(&run.finish());
+        }
+        Ok(())
+    }
+
+    fn may_be_at_attribute(&self) -> bool {
+        matches!(self.grammar.lexer.token.class, Class::Word | Class::String)
     }
 
     pub(super) fn continue_run(
@@ -67,9 +87,11 @@ impl<'s> TextReader<'s, '_> {
         loop {
             let first = self.grammar.lexer.token;
             match self.grammar.attribute(run) {
-                Ok(Some(Read::Kind(kind))) => self.note_written(place, first, || What::Kind(kind)),
+                Ok(Some(Read::Kind(kind))) => {
+                    self.note_written(place, first.start, || What::Kind(kind))
+                }
                 Ok(Some(Read::String)) => {
-                    self.note_written(place, first, || What::Key(first.contents().into()))
+                    self.note_written(place, first.start, || What::Key(first.contents().into()))
                 }
                 Ok(None) if first.class != Class::Word || self.is_at(before) => return Ok(()),
                 Ok(None) if self.options.skip_unknown => self.skip_attribute(first)?,
@@ -114,16 +136,6 @@ impl<'s> TextReader<'s, '_> {
             format!("unknown attribute `{}`", Excerpt(lexer.since(name.start))),
         ));
         Ok(())
-    }
-
-    fn note_written(&mut self, place: Place, first: Token<'s>, what: impl FnOnce() -> What) {
-        if self.options.signatures {
-            self.written.push(Written {
-                place,
-                what: what(),
-                span: first.start..self.grammar.lexer.used,
-            });
-        }
     }
 }
 

@@ -1,137 +1,158 @@
 //! What must wait for the end of the text: groups, callees, and signs of a file cut short.
 
-use hashbrown::hash_map::Entry;
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
+use memchr::{memchr_iter, memmem};
 
-use super::{Owner, Symbol, Tail, TextReader};
-use crate::module::typing::{Role, SiteId, is_intrinsic};
-use crate::module::{Module, Skipped};
-use crate::text::lexer::Token;
-use crate::{AttrBuilder, Attrs, Error, Kind, Place};
+use super::names::never_defined;
+use super::outline::Outline;
+use super::state::{ListText, Tail, TextReader};
+use crate::module::model::{Module, Skipped};
+use crate::text::lexer::{Class, Token};
+use crate::text::scan::{end_of, find, may_start_prose, prose_end};
+use crate::{AttrBuilder, AttrList, AttrSet, Context, Error, Kind, Place};
 
-fn never_defined(what: impl std::fmt::Display) -> Error {
-    Error::new(format!("{what} is never defined: the file may be cut short"))
+/// Every `#7`, or every `!7`, outside strings and comments.
+fn numbered_names(text: &[u8], sigil: u8) -> impl Iterator<Item = (u64, Token<'_>)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = find(text, at, |[byte, ..]| (byte == sigil) | may_start_prose(byte));
+            if *text.get(start)? != sigil {
+                at = prose_end(text, start)?;
+                continue;
+            }
+            at = end_of(text, start + 1, |byte| byte.is_ascii_digit());
+            let token = Token { class: Class::Name(sigil), text: &text[start..at], start };
+            if let Some(number) = token.number() {
+                return Some((number, token));
+            }
+        }
+    })
 }
 
-impl<'s> TextReader<'s, '_> {
-    pub(super) fn finish(mut self, source: &[u8]) -> Result<Module, Error> {
-        if let Some((number, span)) = self.grammar.lexer.highest_metadata.clone()
-            && Some(number) > self.highest_defined_metadata
+impl<'c> TextReader<'_, 'c> {
+    pub(super) fn finish(mut self) -> Result<(Module, Outline), Error> {
+        self.check_metadata()?;
+        self.check_groups()?;
+        self.names.check_calls(&mut self.draft)?;
+        let lists = self.finish_lists()?;
+        self.number_skipped_lines();
+        let TextReader { draft, mut grammar, mut outline, options, .. } = self;
+        let module = draft.finish(&lists, &mut grammar.types, options.signatures);
+        outline.types = grammar.types;
+        Ok((module.map_err(|error| error.at(0..0))?, outline))
+    }
+
+    /// Metadata comes last, so a use of a node past the last one shows that the end is lost.
+    fn check_metadata(&self) -> Result<(), Error> {
+        let (text, defined) = (self.grammar.lexer.source(), &self.metadata);
+        // LLVM numbers nodes without gaps, and uses each before it defines it. So if it lost any,
+        // the text mentions the very next, and one search for that saves looking at every use.
+        if self.is_printed_by_llvm
+            && defined.count > 0
+            && defined.highest == Some(defined.count - 1)
+            && memmem::find(text, format!("!{}", defined.count).as_bytes()).is_none()
         {
-            return Err(never_defined(format_args!("`!{number}`")).at(span));
+            return Ok(());
         }
-        self.module.number_unnamed(self.unnamed_aliases);
-        self.apply_tails()?;
-        self.resolve_callees()?;
-
-        self.skipped.sort_by_key(|(offset, _)| *offset);
-        let (mut counted, mut line) = (0, 1);
-        for (offset, message) in self.skipped {
-            line += source[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
-            counted = offset;
-            self.module.skipped.push(Skipped { message, line: Some(line) });
+        match numbered_names(text, b'!').find(|(number, _)| Some(*number) > defined.highest) {
+            Some((_, name)) => Err(never_defined(name).at(name.span())),
+            None => Ok(()),
         }
-        Ok(self.module)
-    }
-
-    fn apply_tails(&mut self) -> Result<(), Error> {
-        let ctx = self.ctx;
-        let mut merged = HashMap::new();
-        for (owner, tail) in std::mem::take(&mut self.tails) {
-            let function = match owner {
-                Owner::Site(SiteId { function, call: None }) => Some(function),
-                _ => None,
-            };
-            let key = (self.defined_groups(&tail)?, tail.inline, function.is_some());
-            let (set, alignment) = match merged.entry(key) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => {
-                    let (groups, inline, _) = new.key();
-                    let mut attrs = self.merge(inline, groups, &tail.groups)?;
-                    let alignment = attrs.alignment();
-                    if function.is_some() {
-                        attrs.remove(Kind::ALIGN);
-                    }
-                    *new.insert((ctx.intern(&attrs), alignment))
-                }
-            };
-            if let Some(function) = function {
-                self.module.functions[function].alignment = alignment;
-            }
-            let list = match owner {
-                Owner::Site(id) => &mut self.module.site_mut(id).attrs,
-                Owner::Global(index) => &mut self.module.globals[index].list,
-            };
-            list.set(ctx, Place::Function, set);
-        }
-        Ok(())
-    }
-
-    /// One large group can be merged with something new on every line, so each merge is paid for.
-    fn merge(
-        &mut self,
-        inline: &Attrs,
-        groups: &[u64],
-        uses: &[Token<'s>],
-    ) -> Result<AttrBuilder, Error> {
-        let from_groups = groups.iter().flat_map(|number| &self.groups[number]);
-        // Strings count as written, since a repeated key is copied too.
-        let strings =
-            from_groups.clone().flat_map(|attr| attr.key().into_iter().chain(attr.value()));
-        let copied = from_groups.clone().count() + strings.map(<[u8]>::len).sum::<usize>();
-        let mut attrs = inline.to_builder();
-        attrs.extend(from_groups);
-        if let Some(first) = uses.first() {
-            let spent = self.grammar.types.spend(copied + attrs.content_bytes());
-            spent.map_err(|error| error.at(first.span()))?;
-        }
-        Ok(attrs)
-    }
-
-    /// The groups that `tail` uses, each at its last use, since a later one wins.
-    fn defined_groups(&mut self, tail: &Tail<'s>) -> Result<Vec<u64>, Error> {
-        let mut numbers = Vec::new();
-        for token in &tail.groups {
-            match token.number().filter(|number| self.groups.contains_key(number)) {
-                Some(number) => numbers.push(number),
-                None => self.undefined_group(*token)?,
-            }
-        }
-        if numbers.len() > 1 {
-            let mut seen = HashSet::new();
-            numbers = numbers.into_iter().rev().filter(|number| seen.insert(*number)).collect();
-            numbers.reverse();
-        }
-        Ok(numbers)
     }
 
     /// LLVM ignores an undefined group, and hand-written tests rely on that. But it never prints
     /// one, and it prints groups last but for metadata: there, the file has lost its end.
-    fn undefined_group(&mut self, token: Token<'s>) -> Result<(), Error> {
-        if self.is_printed_by_llvm && self.highest_defined_metadata.is_none() {
-            return Err(never_defined(format_args!("group {token}")).at(token.span()));
+    fn check_groups(&mut self) -> Result<(), Error> {
+        let used = self.tails.values().iter().flat_map(|tail| &tail.groups);
+        self.outline.highest_group = used.clone().chain(self.groups.keys()).max().copied();
+        let undefined: HashSet<_> =
+            used.filter(|number| !self.groups.contains_key(*number)).collect();
+        if undefined.is_empty() {
+            return Ok(());
         }
-        self.skipped.push((token.start, format!("undefined group {token}")));
-        Ok(())
-    }
-
-    fn resolve_callees(&mut self) -> Result<(), Error> {
-        for (id, callee, typing) in std::mem::take(&mut self.callees) {
-            let role = callee.map(|name| self.role_of_call(name)).transpose()?;
-            if let Some(mut typing) = typing {
-                typing.role = role.unwrap_or(typing.role);
-                self.module.sign(id, &typing, &mut self.grammar.types);
+        // The positions of uses are not kept, as there may be millions.
+        let uses = numbered_names(self.grammar.lexer.source(), b'#');
+        for (_, name) in uses.filter(|(number, _)| undefined.contains(number)) {
+            if self.is_printed_by_llvm && self.metadata.count == 0 {
+                return Err(never_defined(format_args!("group {name}")).at(name.span()));
             }
+            self.skipped.push((name.start, format!("undefined group {name}")));
         }
         Ok(())
     }
 
-    fn role_of_call(&self, name: Token<'s>) -> Result<Role, Error> {
-        let symbol = Symbol::of(name);
-        match self.symbols.get(&symbol) {
-            Some(function) => Ok(function.map_or(Role::IndirectCall, Role::Call)),
-            None if is_intrinsic(&symbol.printed()) => Ok(Role::UndeclaredIntrinsicCall),
-            None => Err(never_defined(name).at(name.span())),
+    /// Returns the list of each form, and gives functions their alignment and variables their list.
+    fn finish_lists(&mut self) -> Result<Vec<AttrList>, Error> {
+        let ctx = self.ctx;
+        let mut tails = Vec::new();
+        for (tail, span) in std::mem::take(&mut self.tails).values().iter().zip(&self.tail_spans) {
+            let (attrs, cost) = self.merge(tail);
+            self.grammar.types.spend(cost).map_err(|error| error.at(span.clone()))?;
+            tails.push(MergedTail { attrs, sets: [None; 2] });
         }
+        let mut list_of = |text: &ListText<'c>| {
+            let own = text.tail.map(|tail| tails[tail].set(ctx, text.is_header));
+            let own = own.map(|set| (Place::Function, set));
+            AttrList::from_sets(ctx, own.into_iter().chain(text.sets.iter().copied()))
+        };
+        for (global, &tail) in self.draft.globals.iter_mut().zip(&self.variable_tails) {
+            global.list = list_of(&ListText { tail, ..ListText::default() });
+        }
+        let lists: Vec<_> = self.lists.values().iter().map(list_of).collect();
+        for function in &mut self.draft.functions {
+            let tail = self.lists[self.draft.forms[function.own.form].list as usize].tail;
+            function.alignment = tail.and_then(|tail| tails[tail].attrs.alignment());
+        }
+        Ok(self.draft.forms.values().iter().map(|form| lists[form.list as usize].clone()).collect())
+    }
+
+    /// Applies a tail's groups to its inline attributes, and says how many bytes that copied: one
+    /// large group can be merged with something new on every line, so each merge is paid for.
+    fn merge(&self, tail: &Tail) -> (AttrBuilder, usize) {
+        let mut attrs = tail.inline.clone();
+        if tail.groups.is_empty() {
+            return (attrs, 0);
+        }
+        // A later group wins, so of one that is used twice only the last use counts.
+        let mut seen = HashSet::new();
+        let last_uses =
+            Vec::from_iter(tail.groups.iter().rev().filter(|number| seen.insert(*number)));
+        let from_groups = last_uses.iter().rev().filter_map(|n| self.groups.get(*n)).flatten();
+        // Strings count as written, since a repeated key is copied too.
+        let strings =
+            from_groups.clone().flat_map(|attr| attr.key().into_iter().chain(attr.value()));
+        let copied = from_groups.clone().count() + strings.map(<[u8]>::len).sum::<usize>();
+        attrs.extend(from_groups);
+        let cost = copied + attrs.content_bytes();
+        (attrs, cost)
+    }
+
+    fn number_skipped_lines(&mut self) {
+        self.skipped.sort_by_key(|(offset, _)| *offset);
+        let (mut counted, mut line) = (0, 1);
+        for (offset, message) in self.skipped.drain(..) {
+            line += memchr_iter(b'\n', &self.grammar.lexer.source()[counted..offset]).count();
+            counted = offset;
+            self.draft.skipped.push(Skipped { message, line: Some(line) });
+        }
+    }
+}
+
+struct MergedTail<'c> {
+    attrs: AttrBuilder,
+    /// As it is, and without `align` for a header. Each is interned when it is first needed.
+    sets: [Option<&'c AttrSet>; 2],
+}
+
+impl<'c> MergedTail<'c> {
+    fn set(&mut self, ctx: &'c Context, is_header: bool) -> &'c AttrSet {
+        self.sets[usize::from(is_header)].get_or_insert_with(|| {
+            if is_header && self.attrs.has(Kind::ALIGN) {
+                ctx.intern(self.attrs.clone().remove(Kind::ALIGN))
+            } else {
+                ctx.intern(&self.attrs)
+            }
+        })
     }
 }

@@ -1,65 +1,73 @@
 //! Function headers, and the calls in their bodies.
 
 use super::attrs::Before;
+use super::landmarks::skip_to_landmark;
+use super::linkage::linkage_named;
+use super::state::TextReader;
 use super::value::{skip_any_parentheses, skip_attachments, skip_metadata, skip_value};
-use super::{Owner, Tail, TextReader, words};
-use crate::module::site::Source;
-use crate::module::typing::{Role, SiteId, Typing, fill_bare_types};
-use crate::module::{Function, Site};
+use crate::module::draft::{DraftFunction, DraftSite, Form, INLINE_ASM, OTHER};
+use crate::module::linkage::Linkage;
+use crate::module::site::Callee;
+use crate::module::typing::{Typing, fill_bare_types};
 use crate::text::lexer::{Class, Token};
+use crate::text::words;
 use crate::types::{Shape, TypeId};
-use crate::{AttrList, AttrSet, Error, Place};
+use crate::{Error, ErrorKind, Place};
 
 /// A header or call, up to the end of its parameters.
-struct Head<'s, 'c> {
-    sets: Vec<(Place, &'c AttrSet)>,
+struct Head<'s> {
+    linkage: Linkage,
     /// The result, or on a call the whole function type.
     ty: TypeId,
     name: Token<'s>,
-    params: Vec<TypeId>,
     has_dots: bool,
 }
 
-impl<'s, 'c> TextReader<'s, 'c> {
+impl<'s> TextReader<'s, '_> {
+    /// Reads what follows `define` or `declare`.
     pub(super) fn function(&mut self, is_definition: bool) -> Result<(), Error> {
+        self.begin_site(self.grammar.lexer.used);
         skip_attachments(&mut self.grammar.lexer)?;
         let head = self.head(Before::ParamEnd)?;
-        let id = SiteId { function: self.module.functions.len(), call: None };
-        let name = self.declare(head.name, Some(id.function))?;
-        let mut tail = Tail::default();
-        let unnamed_addr = self.function_properties(&mut tail)?;
-        let site = self.site(id, head, tail, Role::Function { unnamed_addr });
-        self.module.functions.push(Function {
+        let meaning = Callee::Function(self.draft.functions.len());
+        let name = self.names.define(head.name, meaning, &mut self.draft)?;
+        let unnamed_addr = self.function_properties()?;
+        let own = self.end_site(&head, true, OTHER);
+        let calls = if is_definition { self.body()? } else { Vec::new() };
+        self.draft.functions.push(DraftFunction {
             name,
-            site,
-            calls: Vec::new(),
+            linkage: head.linkage,
             is_definition,
+            unnamed_addr,
             alignment: None,
+            own,
+            calls,
         });
-        if is_definition {
-            skip_attachments(&mut self.grammar.lexer)?;
-            self.body(id.function)?;
-        }
         Ok(())
     }
 
     /// Reads what follows the parameters, and returns whether it has `unnamed_addr`.
-    fn function_properties(&mut self, tail: &mut Tail<'s>) -> Result<bool, Error> {
-        let mut unnamed_addr = false;
+    fn function_properties(&mut self) -> Result<bool, Error> {
         let mut seen = Vec::new();
+        let mut has_noted_start = false;
         loop {
-            self.tail(tail, Before::FunctionProperty)?;
+            // These stand before the attributes, and the other properties after them.
+            let word = self.grammar.lexer.token.word();
+            let leads = matches!(word, b"unnamed_addr" | b"local_unnamed_addr" | b"addrspace");
+            if !leads && !std::mem::replace(&mut has_noted_start, true) {
+                self.note_start(Place::Function);
+            }
+            self.tail(Before::FunctionProperty)?;
             let lexer = &mut self.grammar.lexer;
             let property = lexer.token;
             if !words::is_function_property(property.word()) {
-                return Ok(unnamed_addr);
+                return Ok(seen.contains(&b"unnamed_addr".as_slice()));
             }
             if seen.contains(&property.text) {
                 return Err(property.error(format!("the function already has {property}")));
             }
             seen.push(lexer.advance().text);
             match property.text {
-                b"unnamed_addr" => unnamed_addr = true,
                 b"gc" | b"partition" | b"section" => _ = lexer.string()?,
                 b"personality" | b"prefix" | b"prologue" => self.typed_value()?,
                 _ => skip_any_parentheses(lexer)?,
@@ -67,16 +75,24 @@ impl<'s, 'c> TextReader<'s, 'c> {
         }
     }
 
-    fn body(&mut self, function: usize) -> Result<(), Error> {
+    fn body(&mut self) -> Result<Vec<DraftSite>, Error> {
+        skip_attachments(&mut self.grammar.lexer)?;
         self.grammar.lexer.expect(b'{')?;
+        let (mut calls, mut landmark) = (Vec::new(), 0);
         loop {
             let lexer = &mut self.grammar.lexer;
+            if lexer.token.start > landmark {
+                landmark = skip_to_landmark(lexer);
+            }
             match (lexer.token.class, lexer.token.text) {
-                (Class::Punct(b'}'), _) => return lexer.expect(b'}'),
-                (Class::Punct(b'(' | b'[' | b'{'), _) => lexer.skip_brackets()?,
-                (Class::Word, b"call" | b"invoke" | b"callbr") => self.call(function)?,
-                (Class::Word, b"define" | b"declare" | b"attributes")
-                | (Class::End | Class::Unclosed | Class::Stray | Class::Punct(b')' | b']'), _) => {
+                (Class::Punct(b'}'), _) => {
+                    calls.shrink_to_fit();
+                    return lexer.expect(b'}').map(|()| calls);
+                }
+                (Class::Punct(b'{'), _) => lexer.skip_brackets()?,
+                (Class::Word, b"call" | b"invoke" | b"callbr") => calls.push(self.call()?),
+                (Class::Word, b"define" | b"declare")
+                | (Class::End | Class::Unclosed | Class::Stray, _) => {
                     return Err(lexer.expected("an instruction or the `}` that ends the function"));
                 }
                 _ => _ = lexer.advance(),
@@ -84,23 +100,27 @@ impl<'s, 'c> TextReader<'s, 'c> {
         }
     }
 
-    fn call(&mut self, function: usize) -> Result<(), Error> {
-        self.grammar.lexer.advance();
+    fn call(&mut self) -> Result<DraftSite, Error> {
+        let keyword = self.grammar.lexer.advance();
+        self.begin_site(keyword.start);
         let head = self.head(Before::Value)?;
-        let mut tail = Tail::default();
-        self.tail(&mut tail, Before::Instruction)?;
-        let id = SiteId { function, call: Some(self.module.functions[function].calls.len()) };
-        let role = if head.name.text == b"asm" { Role::AsmCall } else { Role::IndirectCall };
-        let site = self.site(id, head, tail, role);
-        self.module.functions[function].calls.push(site);
-        Ok(())
+        self.note_start(Place::Function);
+        self.tail(Before::Instruction)?;
+        let target = match head.name.class {
+            Class::Name(b'@') => self.names.called(head.name, &mut self.draft)?,
+            _ if head.name.text == b"asm" => INLINE_ASM,
+            _ => OTHER,
+        };
+        Ok(self.end_site(&head, false, target))
     }
 
     /// `after_param` tells a call, whose parameters have values, from a header.
-    fn head(&mut self, after_param: Before) -> Result<Head<'s, 'c>, Error> {
-        self.written.clear();
-        self.skip_prefix()?;
+    fn head(&mut self, after_param: Before) -> Result<Head<'s>, Error> {
+        let linkage = self.prefix()?;
         let result = self.attrs(Place::Return, Before::Type)?;
+        if !result.is_empty() {
+            self.site.list.sets.push((Place::Return, self.ctx.intern(&result)));
+        }
         self.grammar.address_space()?;
         let ty = self.grammar.any_type()?;
         let first = self.grammar.lexer.token;
@@ -109,63 +129,47 @@ impl<'s, 'c> TextReader<'s, 'c> {
         {
             return Err(self.grammar.lexer.expected("the name of the function"));
         }
-        let name = self.callee()?;
+        let name = self.value_behind_cast()?;
         self.grammar.lexer.expect(b'(')?;
 
-        let sets = vec![(Place::Return, self.ctx.intern(&result))];
-        let mut head = Head { sets, ty, name, params: Vec::new(), has_dots: false };
+        let mut has_dots = false;
         let mut more = !self.grammar.lexer.at(b')');
         while more {
-            head.has_dots = self.grammar.lexer.eat_class(Class::Dots).is_some();
-            if !head.has_dots {
-                self.param(&mut head, after_param)?;
+            has_dots = self.grammar.lexer.eat_class(Class::Dots).is_some();
+            if !has_dots {
+                self.param(after_param)?;
             }
-            more = !head.has_dots && self.grammar.lexer.eat(b',');
+            more = !has_dots && self.grammar.lexer.eat(b',');
         }
-        self.grammar.lexer.expect(b')').map(|()| head)
+        self.grammar.lexer.expect(b')').map(|()| Head { linkage, ty, name, has_dots })
     }
 
-    /// Passes a value, and returns its first token. A cast between typed pointers is no cast
-    /// today, so of one it returns the operand's.
-    fn callee(&mut self) -> Result<Token<'s>, Error> {
-        let is_cast = self.grammar.lexer.eat_word("bitcast");
-        if is_cast {
-            self.grammar.lexer.expect(b'(')?;
-            self.grammar.value_type()?;
-        }
-        let name = self.grammar.lexer.token;
-        skip_value(&mut self.grammar.lexer)?;
-        if is_cast {
-            self.grammar.lexer.expect_word("to")?;
-            self.grammar.value_type()?;
-            self.grammar.lexer.expect(b')')?;
-        }
-        Ok(name)
-    }
-
-    fn skip_prefix(&mut self) -> Result<(), Error> {
-        let lexer = &mut self.grammar.lexer;
+    /// Passes all that stands before the attributes of the result, and returns the linkage in it.
+    fn prefix(&mut self) -> Result<Linkage, Error> {
+        let (lexer, mut linkage) = (&mut self.grammar.lexer, Linkage::External);
         loop {
             let word = lexer.token.word();
             if words::is_calling_convention(word) {
                 lexer.advance();
                 lexer.eat_class(Class::Integer);
                 skip_any_parentheses(lexer)?;
-            } else if words::is_linkage(word) || words::is_fast_math(word) {
+            } else if let Some(named) = linkage_named(word) {
+                linkage = named;
+                lexer.advance();
+            } else if words::is_visibility(word) || words::is_fast_math(word) {
                 lexer.advance();
             } else {
-                return Ok(());
+                return Ok(linkage);
             }
         }
     }
 
-    fn param(&mut self, head: &mut Head<'s, 'c>, after: Before) -> Result<(), Error> {
+    fn param(&mut self, after: Before) -> Result<(), Error> {
         let first = self.grammar.lexer.token;
-        let place = Place::Param(
-            head.params.len().try_into().map_err(|_| first.error("over 2^32 parameters"))?,
-        );
+        let too_many = |_| first.error_of(ErrorKind::Limit, "over the limit of 2^32 parameters");
+        let place = Place::Param(self.site.params.len().try_into().map_err(too_many)?);
         let ty = self.grammar.value_type()?;
-        head.params.push(ty);
+        self.site.params.push(ty);
         if after == Before::Value && *self.grammar.types.shape(ty) == Shape::Metadata {
             return if self.grammar.at_type() {
                 self.typed_value()
@@ -177,7 +181,7 @@ impl<'s, 'c> TextReader<'s, 'c> {
         if !attrs.is_empty() {
             fill_bare_types(&mut attrs, ty, &mut self.grammar.types)
                 .map_err(|error| error.at(first.span()))?;
-            head.sets.push((place, self.ctx.intern(&attrs)));
+            self.site.list.sets.push((place, self.ctx.intern(&attrs)));
         }
         if after == Before::Value {
             return skip_value(&mut self.grammar.lexer);
@@ -186,37 +190,43 @@ impl<'s, 'c> TextReader<'s, 'c> {
         Ok(())
     }
 
-    /// Returns the site without its function attributes, and notes what the end must do for it.
-    fn site(&mut self, id: SiteId, head: Head<'s, 'c>, tail: Tail<'s>, role: Role) -> Site {
-        self.defer(Owner::Site(id), tail);
-        let mut site = Site::new(AttrList::from_sets(self.ctx, head.sets.iter().copied()));
-        let callee =
-            Some(head.name).filter(|name| id.call.is_some() && name.class == Class::Name(b'@'));
+    fn end_site(&mut self, head: &Head<'s>, is_header: bool, target: u32) -> DraftSite {
+        self.site.list.tail = self.tail_number();
+        self.site.list.is_header = is_header;
+        let list = self.lists.number(&self.site.list) as u64;
+        let mut form = Form { list, typing: None, source: None };
+        // The source takes the high bits of the position, which are nearly always zero.
+        let offset = self.site.start as u32;
         if self.options.signatures {
-            let mut written = std::mem::take(&mut self.written);
-            written.sort_by_key(|written| written.place);
-            site.source = Some(Box::new(Source { name: head.name.span(), written }));
+            let typing = self.typing(head, is_header);
+            form.typing = Some(self.draft.typings.number(&typing));
+            self.site.params = typing.params;
+
+            let (start, source) = (self.site.start, &mut self.site.source);
+            source.base = start - offset as usize;
+            source.name = head.name.start - start..head.name.span().end - start;
+            source.written.sort_by_key(|written| written.place);
+            form.source = Some(self.draft.sources.number(source));
         }
-        let typing = self.options.signatures.then(|| self.typing(head, role));
-        if callee.is_some() || typing.is_some() {
-            self.callees.push((id, callee, typing));
-        }
-        site
+        DraftSite { form: self.draft.forms.number(&form), offset, target }
     }
 
-    fn typing(&self, head: Head<'s, 'c>, role: Role) -> Typing {
-        let types = &self.grammar.types;
+    /// Takes the current site's parameters.
+    fn typing(&mut self, head: &Head<'s>, is_header: bool) -> Typing {
+        let (types, params) = (&self.grammar.types, std::mem::take(&mut self.site.params));
         // Up to 3.6 a call gave a pointer to its function type; since then, such a type is a result.
-        let pointee = types.pointee(head.ty).filter(|&pointee| {
-            let fits = matches!(types.shape(pointee), Shape::Function { variadic: true, params, .. } if head.params.starts_with(params));
-            fits && !matches!(role, Role::Function { .. })
+        let pointee = types.pointee(head.ty).filter(|&pointee| match types.shape(pointee) {
+            Shape::Function { variadic: true, params: fixed, .. } => {
+                !is_header && params.starts_with(fixed)
+            }
+            _ => false,
         });
         let (result, fixed_params) = match types.shape(pointee.unwrap_or(head.ty)) {
             Shape::Function { result, params, variadic } => {
                 (*result, variadic.then_some(params.len()))
             }
-            _ => (head.ty, head.has_dots.then_some(head.params.len())),
+            _ => (head.ty, head.has_dots.then_some(params.len())),
         };
-        Typing { result, params: head.params, fixed_params, role }
+        Typing { result, params, fixed_params }
     }
 }

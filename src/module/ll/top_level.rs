@@ -1,13 +1,40 @@
 //! All that stands outside functions.
 
-use super::attrs::Before;
+use super::attrs::{Before, group_number};
+use super::linkage::linkage_named;
+use super::outline::GroupText;
+use super::state::TextReader;
 use super::value::{skip_any_parentheses, skip_metadata, skip_value};
-use super::{Owner, Symbol, Tail, TextReader, words};
-use crate::module::Global;
+use crate::module::draft::{DraftAlias, OTHER};
+use crate::module::linkage::Linkage;
+use crate::module::model::header_text;
+use crate::module::site::Callee;
+use crate::module::source::Source;
+use crate::module::symbols::Global;
 use crate::text::grammar::Run;
-use crate::text::lexer::{Class, Token};
-use crate::types::Shape;
+use crate::text::lexer::{Class, Token, decimal};
+use crate::text::scan::{brackets_end, end_of};
+use crate::text::words;
+use crate::types::{DataLayout, Shape};
 use crate::{AttrList, Error, Place};
+
+#[derive(Clone, Copy, PartialEq)]
+enum GlobalSort {
+    Variable,
+    Alias,
+    IFunc,
+}
+
+/// If a node of metadata stands at `at` exactly as LLVM prints it, returns its number and its end:
+/// `!7 = distinct !DIName(...)` or `!7 = !{...}`.
+fn printed_node(text: &[u8], at: usize) -> Option<(u64, usize)> {
+    let number = text.get(at..)?.strip_prefix(b"!")?;
+    let (digits, rest) = number.split_at(end_of(number, 0, |byte| byte.is_ascii_digit()));
+    let name = rest.strip_prefix(b" = !").or_else(|| rest.strip_prefix(b" = distinct !"))?;
+    let body = end_of(text, text.len() - name.len(), |byte| byte.is_ascii_alphabetic());
+    text.get(body)?;
+    Some((decimal(digits)?, brackets_end(text, body)?))
+}
 
 fn not_an_entity(token: Token<'_>, is_first: bool) -> Error {
     let message = format!("expected `define`, `declare`, `@name =` or the like, found {token}");
@@ -19,8 +46,8 @@ fn not_an_entity(token: Token<'_>, is_first: bool) -> Error {
 
 impl<'s> TextReader<'s, '_> {
     pub(super) fn entities(&mut self) -> Result<(), Error> {
-        let start = self.grammar.lexer.token.start;
         loop {
+            self.printed_nodes();
             let first = self.grammar.lexer.advance();
             match first.class {
                 Class::End => return Ok(()),
@@ -29,8 +56,25 @@ impl<'s> TextReader<'s, '_> {
                     self.definition(sigil, first)?;
                 }
                 Class::Word if words::starts_entity(first.text) => self.keyword_entity(first)?,
-                _ => return Err(not_an_entity(first, first.start == start)),
+                _ => return Err(not_an_entity(first, !self.has_read_an_entity)),
             }
+            self.has_read_an_entity = true;
+        }
+    }
+
+    /// Debug information is most of a module that has it, so its lines are passed without making
+    /// tokens of them. Any other spelling, and any mistake, is left to [`Self::definition`].
+    fn printed_nodes(&mut self) {
+        let lexer = &mut self.grammar.lexer;
+        let (text, mut at, mut last_end) = (lexer.source(), lexer.token.start, None);
+        while let Some((number, end)) = printed_node(text, at) {
+            self.metadata.add(number);
+            last_end = Some(end);
+            at = end_of(text, end, |byte| byte == b'\n' || byte == b'\r');
+        }
+        if let Some(end) = last_end {
+            self.has_read_an_entity = true;
+            lexer.resume_at(end);
         }
     }
 
@@ -38,7 +82,7 @@ impl<'s> TextReader<'s, '_> {
         let lexer = &mut self.grammar.lexer;
         match sigil {
             b'!' => {
-                self.highest_defined_metadata = self.highest_defined_metadata.max(name.number());
+                name.number().into_iter().for_each(|number| self.metadata.add(number));
                 _ = lexer.eat_word("distinct") || lexer.eat_word("metadata");
                 skip_metadata(lexer)
             }
@@ -63,22 +107,33 @@ impl<'s> TextReader<'s, '_> {
         match keyword.text {
             b"define" => self.function(true),
             b"declare" => self.function(false),
-            b"attributes" => self.group(),
+            b"attributes" => self.group(keyword),
             b"source_filename" => {
                 self.is_printed_by_llvm = true;
                 lexer.expect(b'=')?;
-                lexer.string().map(drop)
+                self.draft.header.source_filename = header_text(&lexer.string()?.contents());
+                Ok(())
             }
             b"target" => {
                 let is_layout = lexer.name_in(&[("datalayout", true), ("triple", false)])?;
                 lexer.expect(b'=')?;
-                let value = lexer.string()?;
+                let value = lexer.string()?.contents();
                 if is_layout {
-                    self.grammar.set_data_layout(&value.contents());
+                    self.grammar.types.data_layout = DataLayout::parse(&value);
+                    self.draft.header.data_layout = header_text(&value);
+                } else {
+                    self.draft.header.triple = header_text(&value);
                 }
                 Ok(())
             }
-            b"module" => lexer.expect_word("asm").and_then(|()| lexer.string().map(drop)),
+            b"module" => {
+                // From LLVM 23 it may have properties, and then several strings.
+                lexer.expect_word("asm")?;
+                skip_any_parentheses(lexer)?;
+                lexer.string()?;
+                while lexer.eat_class(Class::String).is_some() {}
+                Ok(())
+            }
             b"deplibs" => lexer.expect(b'=').and_then(|()| lexer.skip_brackets()),
             b"uselistorder" => self.typed_value().and_then(|()| self.use_list_indexes()),
             _ => {
@@ -95,20 +150,15 @@ impl<'s> TextReader<'s, '_> {
         self.grammar.lexer.skip_brackets()
     }
 
-    pub(super) fn typed_value(&mut self) -> Result<(), Error> {
-        self.grammar.value_type()?;
-        skip_value(&mut self.grammar.lexer)
-    }
-
-    fn group(&mut self) -> Result<(), Error> {
+    fn group(&mut self, keyword: Token<'s>) -> Result<(), Error> {
+        self.begin_site(keyword.start);
         let lexer = &mut self.grammar.lexer;
-        let number = Some(lexer.token)
-            .filter(|name| name.class == Class::Name(b'#'))
-            .and_then(Token::number);
+        let number = group_number(lexer.token);
         let number = number.ok_or_else(|| lexer.expected("a group number such as `#0`"))?;
         let name = lexer.advance();
         lexer.expect(b'=')?;
         lexer.expect(b'{')?;
+        self.note_start(Place::Function);
         let (mut run, skipped_before) = (Run::group(), self.skipped.len());
         self.continue_run(&mut run, Place::Function, Before::GroupEnd)?;
         self.grammar.lexer.expect(b'}')?;
@@ -118,73 +168,90 @@ impl<'s> TextReader<'s, '_> {
                 name.error(format!("group {name} is empty: expected at least one attribute"))
             );
         }
-        self.groups.entry(number).or_default().extend(attrs.iter());
+        // Of two definitions the last wins, as in LLVM.
+        self.groups.insert(number, attrs.iter().collect());
+        if self.options.for_editing {
+            let span = keyword.start..self.grammar.lexer.used;
+            let name = name.start - span.start..name.span().end - span.start;
+            let source = Source { name, ..self.site.source.clone() };
+            self.outline.groups.push(GroupText { number, span, source, attrs });
+        }
         Ok(())
     }
 
     fn named_type(&mut self, name: Token<'s>) -> Result<(), Error> {
         let grammar = &mut self.grammar;
         grammar.lexer.expect_word("type")?;
+        let id = grammar.struct_named(name);
         if !grammar.lexer.eat_word("opaque") {
             let is_alias = grammar.lexer.token.class == Class::Name(b'%');
-            let (id, body) = (grammar.struct_named(name), grammar.value_type()?);
+            let body = grammar.value_type()?;
             match grammar.types.shape(body).clone() {
-                Shape::Struct { fields, .. } if !is_alias => {
-                    grammar.types.define_struct(id, fields)
+                Shape::Struct { fields, packed } if !is_alias => {
+                    grammar.types.define_struct(id, fields);
+                    if packed {
+                        grammar.types.pack_struct(id);
+                    }
                 }
                 _ => _ = grammar.aliases.insert(id, body),
             }
         }
+        if self.options.for_editing {
+            self.outline.named_types.push((id, grammar.aliases.get(&id).copied().unwrap_or(id)));
+        }
         Ok(())
     }
 
-    /// Notes a global name, and returns it as it is printed.
-    pub(super) fn declare(
-        &mut self,
-        name: Token<'s>,
-        function: Option<usize>,
-    ) -> Result<String, Error> {
-        let symbol = Symbol::of(name);
-        let printed = symbol.printed();
-        if name.text != b"@\"\"" && self.symbols.insert(symbol, function).is_some() {
-            return Err(name.error(format!("{name} is defined twice")));
-        }
-        Ok(printed)
-    }
-
     fn global(&mut self, name: Token<'s>) -> Result<(), Error> {
-        let name = self.declare(name, None)?;
+        use GlobalSort::{Alias, IFunc, Variable};
         let lexer = &mut self.grammar.lexer;
         // In LLVM 3, `dllimport` was a linkage of its own.
         let is_declaration =
             matches!(lexer.token.word(), b"external" | b"extern_weak" | b"dllimport");
-        let sorts = [("global", true), ("constant", true), ("alias", false), ("ifunc", false)];
-        let is_variable = loop {
-            if let Some(is_variable) = lexer.eat_name_in(&sorts) {
-                break is_variable;
+        let linkage = linkage_named(lexer.token.word()).unwrap_or_default();
+        let sorts =
+            [("global", Variable), ("constant", Variable), ("alias", Alias), ("ifunc", IFunc)];
+        let sort = loop {
+            if let Some(sort) = lexer.eat_name_in(&sorts) {
+                break sort;
             }
             lexer
                 .eat_class(Class::Word)
                 .ok_or_else(|| lexer.expected("`global`, `constant`, `alias` or `ifunc`"))?;
             skip_any_parentheses(lexer)?;
         };
-        if !is_variable {
-            self.unnamed_aliases += usize::from(name.is_empty());
-            return self.aliasee().and_then(|()| self.global_properties());
+        if sort != Variable {
+            return self.alias(name, linkage, sort);
         }
+        let name = self.names.define(name, Callee::Other, &mut self.draft)?;
         if is_declaration { self.grammar.value_type().map(drop) } else { self.typed_value() }?;
         self.global_properties()?;
 
-        let mut tail = Tail::default();
-        self.tail(&mut tail, Before::Entity)?;
-        self.defer(Owner::Global(self.module.globals.len()), tail);
-        self.module.globals.push(Global { name, list: AttrList::new() });
+        self.begin_site(self.grammar.lexer.used);
+        self.note_start(Place::Function);
+        self.tail(Before::Entity)?;
+        let tail = self.tail_number();
+        self.variable_tails.push(tail);
+        if self.options.for_editing {
+            let source = if tail.is_some() { self.site.source.clone() } else { Source::default() };
+            self.outline.variables.push((self.site.start, source));
+        }
+        self.draft.globals.push(Global { name, linkage, list: AttrList::new() });
         Ok(())
     }
 
     /// Over the releases: `T* @g`, `T, T* @g`, and an expression without its type.
-    fn aliasee(&mut self) -> Result<(), Error> {
-        while words::is_linkage(self.grammar.lexer.token.word()) {
+    fn alias(
+        &mut self,
+        name: Token<'s>,
+        mut linkage: Linkage,
+        sort: GlobalSort,
+    ) -> Result<(), Error> {
+        let meaning = Callee::Alias(self.draft.aliases.len());
+        let name = self.names.define(name, meaning, &mut self.draft)?;
+        // Up to 3.5 the linkage followed the word `alias`.
+        if let Some(named) = linkage_named(self.grammar.lexer.token.word()) {
+            linkage = named;
             self.grammar.lexer.advance();
         }
         self.grammar.address_space()?;
@@ -194,7 +261,14 @@ impl<'s> TextReader<'s, '_> {
                 break;
             }
         }
-        skip_value(&mut self.grammar.lexer)
+        let aliasee = self.value_behind_cast()?;
+        let target = if sort == GlobalSort::Alias && aliasee.class == Class::Name(b'@') {
+            self.names.aliased(aliasee, &mut self.draft)?
+        } else {
+            OTHER
+        };
+        self.draft.aliases.push(DraftAlias { name, linkage, target });
+        self.global_properties()
     }
 
     fn global_properties(&mut self) -> Result<(), Error> {
@@ -215,11 +289,5 @@ impl<'s> TextReader<'s, '_> {
             }
         }
         Ok(())
-    }
-
-    pub(super) fn defer(&mut self, owner: Owner, tail: Tail<'s>) {
-        if !(tail.inline.is_empty() && tail.groups.is_empty()) {
-            self.tails.push((owner, tail));
-        }
     }
 }

@@ -1,13 +1,45 @@
 //! Skipping values and metadata.
 
-use super::words;
+use super::state::TextReader;
 use crate::Error;
-use crate::text::lexer::{Class, Lexer};
+use crate::text::lexer::{Class, Lexer, Token};
+use crate::text::words;
+
+impl<'s> TextReader<'s, '_> {
+    pub(super) fn typed_value(&mut self) -> Result<(), Error> {
+        self.grammar.value_type()?;
+        skip_value(&mut self.grammar.lexer)
+    }
+
+    /// Passes a value, and returns its first token. A cast between typed pointers is no cast
+    /// today, so of one it returns the operand's.
+    pub(super) fn value_behind_cast(&mut self) -> Result<Token<'s>, Error> {
+        let is_cast = self.grammar.lexer.eat_word("bitcast");
+        if is_cast {
+            self.grammar.lexer.expect(b'(')?;
+            self.grammar.value_type()?;
+        }
+        let name = self.grammar.lexer.token;
+        skip_value(&mut self.grammar.lexer)?;
+        if is_cast {
+            self.grammar.lexer.expect_word("to")?;
+            self.grammar.value_type()?;
+            self.grammar.lexer.expect(b')')?;
+        }
+        Ok(name)
+    }
+}
 
 pub(super) fn skip_value(lexer: &mut Lexer<'_>) -> Result<(), Error> {
     let (class, word) = (lexer.token.class, lexer.token.word());
     match class {
-        Class::Name(b'%' | b'@') | Class::Integer | Class::Float => _ = lexer.advance(),
+        Class::Name(b'%' | b'@') | Class::Integer => _ = lexer.advance(),
+        // From LLVM 23 a NaN may have a payload: `+nan(0x12)`.
+        Class::Float => {
+            if lexer.advance().text.ends_with(b"nan") {
+                skip_any_parentheses(lexer)?;
+            }
+        }
         Class::Punct(b'[' | b'{' | b'<') => lexer.skip_brackets()?,
         Class::Name(b'!') => skip_metadata(lexer)?,
         _ if words::is_simple_constant(word) => _ = lexer.advance(),
@@ -39,6 +71,11 @@ pub(super) fn skip_metadata(lexer: &mut Lexer<'_>) -> Result<(), Error> {
     let name = lexer.eat_class(Class::Name(b'!')).ok_or_else(|| lexer.expected("metadata"))?;
     match name.text {
         [_, b'"' | b'0'..=b'9', ..] => Ok(()),
+        // The `!` is a token of its own, so a space may follow it.
+        [_] if matches!(lexer.token.class, Class::Integer | Class::String) => {
+            lexer.advance();
+            Ok(())
+        }
         _ => lexer.skip_brackets(),
     }
 }

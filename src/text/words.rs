@@ -1,16 +1,12 @@
 //! The keywords that may stand next to an attribute. A word that is none of them is reported as an
 //! unknown attribute.
 
-fn text(word: &[u8]) -> &str {
-    str::from_utf8(word).unwrap_or_default()
-}
-
 /// Defines a test for the words of a list, which stays readable as several strings.
 macro_rules! word_lists {
     ($($(#[$doc:meta])* $name:ident: $($word:literal)+;)+) => {$(
         $(#[$doc])*
-        pub(super) fn $name(word: &[u8]) -> bool {
-            matches!(text(word), $($word)|+)
+        pub(crate) fn $name(word: &[u8]) -> bool {
+            $(word == $word.as_bytes())||+
         }
     )+};
 }
@@ -20,20 +16,17 @@ word_lists! {
         "attributes" "declare" "define" "deplibs" "module" "source_filename" "target"
         "uselistorder" "uselistorder_bb";
 
-    /// Linkage, preemption, visibility and DLL storage, with the linkages of LLVM 3.
-    is_linkage:
-        "appending" "available_externally" "common" "default" "dllexport" "dllimport" "dso_local"
-        "dso_preemptable" "extern_weak" "external" "hidden" "internal" "linker_private"
-        "linker_private_weak" "linker_private_weak_def_auto" "linkonce" "linkonce_odr"
-        "linkonce_odr_auto_hide" "private" "protected" "weak" "weak_odr";
+    /// Preemption, visibility and DLL storage.
+    is_visibility:
+        "default" "dllexport" "dllimport" "dso_local" "dso_preemptable" "hidden" "protected";
 
     is_fast_math:
         "afn" "arcp" "contract" "fast" "ninf" "nnan" "nsz" "reassoc";
 
     /// What may follow a function's attributes, before its body.
     is_function_property:
-        "addrspace" "comdat" "gc" "local_unnamed_addr" "partition" "personality" "prefix"
-        "prologue" "section" "unnamed_addr";
+        "addrspace" "comdat" "gc" "local_unnamed_addr" "partition" "personality" "prefalign"
+        "prefix" "prologue" "section" "unnamed_addr";
 
     is_simple_constant:
         "false" "none" "null" "poison" "true" "undef" "zeroinitializer";
@@ -57,16 +50,22 @@ word_lists! {
         "uselistorder" "va_arg" "volatile";
 }
 
-pub(super) fn starts_value(word: &[u8]) -> bool {
+pub(crate) fn starts_value(word: &[u8]) -> bool {
     is_simple_constant(word) || is_operator(word) || is_other_constant(word)
 }
 
-pub(super) fn follows_call(word: &[u8]) -> bool {
+pub(crate) fn follows_call(word: &[u8]) -> bool {
     word == b"to" || is_other_instruction(word) || is_operator(word)
 }
 
+/// Whether the word can end a run of attributes: a value, a property of a function, an instruction
+/// or the next definition.
+pub(crate) fn may_follow_attributes(word: &[u8]) -> bool {
+    starts_value(word) || is_function_property(word) || follows_call(word) || starts_entity(word)
+}
+
 /// Conventions are many and keep coming, but their names follow a few patterns.
-pub(super) fn is_calling_convention(word: &[u8]) -> bool {
+pub(crate) fn is_calling_convention(word: &[u8]) -> bool {
     const FAMILIES: [&[u8]; 4] = [b"aarch64_", b"amdgpu_", b"ptx_", b"spir_"];
     word.ends_with(b"cc")
         || word.strip_prefix(b"cc").is_some_and(|number| number.iter().all(u8::is_ascii_digit))

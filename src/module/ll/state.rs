@@ -1,0 +1,148 @@
+//! What the reader of text has gathered so far.
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
+use super::names::Names;
+use super::outline::Outline;
+use crate::module::draft::Draft;
+use crate::module::interner::Interner;
+use crate::module::model::Header;
+use crate::module::options::Options;
+use crate::module::source::{Source, What, Written};
+use crate::text::grammar::{Dialect, Grammar};
+use crate::types::{Budget, TypeId};
+use crate::{Attr, AttrBuilder, AttrSet, Context, Place};
+
+pub(super) struct TextReader<'s, 'c> {
+    pub(super) ctx: &'c Context,
+    pub(super) options: Options,
+    pub(super) grammar: Grammar<'s, 's>,
+    pub(super) draft: Draft,
+    pub(super) outline: Outline,
+    pub(super) names: Names<'s>,
+    pub(super) groups: HashMap<u64, Vec<Attr>>,
+    pub(super) tails: Interner<Tail>,
+    /// For each of the tails, where it first uses a group.
+    pub(super) tail_spans: Vec<Range<usize>>,
+    pub(super) lists: Interner<ListText<'c>>,
+    /// For each global variable, the number of its tail.
+    pub(super) variable_tails: Vec<Option<usize>>,
+    /// Offsets with descriptions.
+    pub(super) skipped: Vec<(usize, String)>,
+    pub(super) has_read_an_entity: bool,
+    pub(super) is_printed_by_llvm: bool,
+    pub(super) metadata: DefinedMetadata,
+    pub(super) site: CurrentSite<'c>,
+}
+
+/// Function attributes, which wait for groups that may be defined after them.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Tail {
+    pub(super) inline: AttrBuilder,
+    pub(super) groups: Vec<u64>,
+}
+
+/// A list as it is written.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct ListText<'c> {
+    /// The result and the parameters.
+    pub(super) sets: Vec<(Place, &'c AttrSet)>,
+    pub(super) tail: Option<usize>,
+    /// In a header, `align` is the alignment of the code and not an attribute.
+    pub(super) is_header: bool,
+}
+
+/// The header, call, variable or group that is being read. Its buffers are used again for the
+/// next, so a call that is like an earlier one allocates nothing.
+#[derive(Default)]
+pub(super) struct CurrentSite<'c> {
+    pub(super) start: usize,
+    pub(super) list: ListText<'c>,
+    pub(super) tail: Tail,
+    pub(super) first_group: Option<Range<usize>>,
+    pub(super) params: Vec<TypeId>,
+    /// Empty unless positions are wanted.
+    pub(super) source: Source,
+}
+
+/// The numbered nodes, `!7 = ...`, that the text has defined.
+#[derive(Default)]
+pub(super) struct DefinedMetadata {
+    pub(super) count: u64,
+    pub(super) highest: Option<u64>,
+}
+
+impl DefinedMetadata {
+    pub(super) fn add(&mut self, number: u64) {
+        self.count += 1;
+        self.highest = self.highest.max(Some(number));
+    }
+}
+
+impl<'s, 'c> TextReader<'s, 'c> {
+    /// The text proper begins at `start`.
+    pub(super) fn new(ctx: &'c Context, source: &'s [u8], start: usize, options: Options) -> Self {
+        let mut grammar = Grammar::new(source, Dialect::Module);
+        grammar.types.budget = Some(Budget::for_input(source.len()));
+        grammar.lexer.resume_at(start);
+        TextReader {
+            ctx,
+            options,
+            grammar,
+            draft: Draft::new(Header { writer: options.writer, ..Header::default() }),
+            outline: Outline::default(),
+            names: Names::default(),
+            groups: HashMap::new(),
+            tails: Interner::default(),
+            tail_spans: Vec::new(),
+            lists: Interner::default(),
+            variable_tails: Vec::new(),
+            skipped: Vec::new(),
+            has_read_an_entity: false,
+            is_printed_by_llvm: source[start..].starts_with(b"; ModuleID"),
+            metadata: DefinedMetadata::default(),
+            site: CurrentSite::default(),
+        }
+    }
+
+    pub(super) fn begin_site(&mut self, start: usize) {
+        let site = &mut self.site;
+        site.start = start;
+        site.list.sets.clear();
+        site.tail.inline.clear();
+        site.tail.groups.clear();
+        site.first_group = None;
+        site.params.clear();
+        site.source.written.clear();
+    }
+
+    /// Notes what stands from `start` to the end of the last token passed, if positions are wanted.
+    pub(super) fn note_written(&mut self, place: Place, start: usize, what: impl FnOnce() -> What) {
+        if self.options.signatures {
+            let span = start - self.site.start..self.grammar.lexer.used - self.site.start;
+            self.site.source.written.push(Written { place, what: what(), span });
+        }
+    }
+
+    /// Notes that the attributes of `place` belong after the last token passed.
+    pub(super) fn note_start(&mut self, place: Place) {
+        if self.options.for_editing {
+            self.note_written(place, self.grammar.lexer.used, || What::Start);
+        }
+    }
+
+    /// Returns the number of the current site's tail, if it has one.
+    pub(super) fn tail_number(&mut self) -> Option<usize> {
+        let CurrentSite { tail, first_group, start, .. } = &self.site;
+        if tail.groups.is_empty() && tail.inline.is_empty() {
+            return None;
+        }
+        let number = self.tails.number(tail);
+        if number == self.tail_spans.len() {
+            self.tail_spans.push(first_group.clone().unwrap_or(*start..*start));
+        }
+        Some(number)
+    }
+}
