@@ -4,7 +4,7 @@ use std::alloc::System;
 use std::sync::{Mutex, MutexGuard};
 
 use irattr::module::Reader;
-use irattr::{Attr, AttrBuilder, AttrList, Context, Place};
+use irattr::{Attr, AttrBuilder, AttrList, Context, Generations, Kind, Place};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -30,9 +30,13 @@ impl Meter {
         stats.bytes_allocated as isize - stats.bytes_deallocated as isize
     }
 
+    fn held(&self) -> isize {
+        Meter::live() - self.start
+    }
+
     #[track_caller]
     fn assert_under(&self, limit: isize) {
-        let held = Meter::live() - self.start;
+        let held = self.held();
         assert!(held < limit, "{held} bytes are held, expected under {limit}");
     }
 }
@@ -130,4 +134,175 @@ fn a_damaged_count_in_bitcode_allocates_little() {
         let requested = ALLOCATOR.stats().bytes_allocated - before;
         assert!(requested < 1 << 20, "{requested} bytes for damage at byte {at}");
     }
+}
+
+fn sized(bytes: u64) -> Attr {
+    Attr::dereferenceable(bytes).unwrap()
+}
+
+/// `count` strings whose keys do not sort as they come.
+fn strings(count: u32) -> impl Iterator<Item = Attr> {
+    (0..count).map(|n| Attr::string(n.reverse_bits().to_string(), "value"))
+}
+
+fn wide_list(ctx: &Context, width: u32) -> AttrList {
+    let wide = ctx.intern(&strings(width).collect::<AttrBuilder>());
+    AttrList::from_sets(ctx, [(Place::Function, wide)])
+}
+
+/// The bytes that `work` asks for, freed or not, and in how many calls.
+fn requested(work: impl FnOnce()) -> (usize, usize) {
+    let before = ALLOCATOR.stats();
+    work();
+    let change = ALLOCATOR.stats() - before;
+    (change.bytes_allocated, change.allocations + change.reallocations)
+}
+
+#[track_caller]
+fn assert_linear(work: impl Fn(u32)) {
+    let _alone = Meter::start();
+    let [small, large] = [400, 4000].map(|size| requested(|| work(size)).0);
+    assert!(large < 20 * small, "ten times the work asked for {large} bytes, against {small}");
+}
+
+#[test]
+fn dead_lists_that_are_kept_are_bounded_and_go_with_their_context() {
+    let meter = Meter::start();
+    let ctx = Context::new();
+    let survivor = distinct_lists(&ctx, 1);
+    let with_sets = meter.held();
+    (0..2).for_each(|_| drop(distinct_lists(&ctx, 50_000)));
+    assert!(meter.held() > with_sets + 100 * KB, "nothing is kept");
+    meter.assert_under(with_sets + 1024 * KB);
+    drop(ctx);
+    meter.assert_under(with_sets + 64 * KB);
+    drop(survivor);
+    meter.assert_under(64 * KB);
+}
+
+#[test]
+fn lists_that_come_back_are_not_allocated_again() {
+    let _alone = Meter::start();
+    let ctx = Context::new();
+    let lists = distinct_lists(&ctx, 2000);
+    let churn = || lists.iter().for_each(|list| list.clone().add(&ctx, Place::Function, Attr::HOT));
+    (0..2).for_each(|_| churn());
+    let (_, allocations) = requested(churn);
+    assert!(allocations < 100, "{allocations} allocations");
+    assert_eq!(ctx.stats().lists(), 2000);
+}
+
+#[test]
+fn long_dead_lists_are_not_kept() {
+    let meter = Meter::start();
+    let ctx = Context::new();
+    let set = ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
+    for first in 0..500 {
+        AttrList::from_sets(&ctx, (first..first + 100).map(|n| (Place::Param(n), set)));
+    }
+    meter.assert_under(64 * KB);
+}
+
+#[test]
+fn integer_edits_in_a_batch_do_not_copy_a_wide_set() {
+    let _alone = Meter::start();
+    let ctx = Context::new();
+    let list = wide_list(&ctx, 20_000);
+    let (bytes, _) = requested(|| {
+        let mut editor = list.edit(&ctx);
+        (1..=2000).for_each(|n| _ = editor.add(Place::Function, sized(n)));
+        assert_eq!(editor.finish().get(Place::Function).len(), 20_001);
+    });
+    assert!(bytes < 4 << 20, "{bytes} bytes");
+    assert_eq!(ctx.stats().sets(), 2);
+}
+
+#[test]
+fn many_strings_in_one_batch_are_linear() {
+    assert_linear(|size| {
+        let (ctx, empty) = (Context::new(), AttrList::new());
+        let mut editor = empty.edit(&ctx);
+        strings(size)
+            .for_each(|attr| _ = editor.add_all(Place::Return, &AttrBuilder::from([attr])));
+        assert_eq!(editor.finish().get(Place::Return).len(), size as usize);
+    });
+}
+
+#[test]
+fn a_wide_set_at_many_places_is_copied_once() {
+    assert_linear(|size| {
+        let (ctx, wide) = (Context::new(), wide_list(&Context::new(), size));
+        let mut editor = wide.edit(&ctx);
+        editor.add(Place::Function, Attr::COLD);
+        for n in 0..size {
+            editor.copy(Place::Function, Place::Param(2 * n));
+            editor.set(Place::Param(2 * n + 1), wide.get(Place::Function));
+        }
+        assert_eq!((editor.finish().len(), ctx.stats().sets()), (2 * size as usize + 1, 2));
+    });
+}
+
+#[test]
+fn moving_the_parameters_of_a_long_list_does_not_rebuild_it() {
+    assert_linear(|size| {
+        let ctx = Context::new();
+        let set = ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
+        let list = AttrList::from_sets(&ctx, (0..size).map(|n| (Place::Param(n), set)));
+        let mut editor = list.edit(&ctx);
+        for n in 0..size / 4 {
+            editor.remove_param(0).insert_param(n, set).unwrap();
+            editor.add(Place::Param(n), Attr::NON_NULL).remove_param(size / 2);
+        }
+        assert_eq!(editor.finish().len(), 3 * size as usize / 4);
+    });
+}
+
+#[test]
+fn no_allocation_grows_with_the_context() {
+    let _alone = Meter::start();
+    let ctx = Context::new();
+    let mut lists = vec![AttrList::new(); 150_000];
+    for (list, bytes) in lists.iter_mut().zip(1..) {
+        let (bytes, _) = requested(|| list.add(&ctx, Place::Return, sized(bytes)));
+        assert!(bytes < 1 << 20, "one edit asked for {bytes} bytes");
+    }
+}
+
+#[test]
+fn a_list_that_is_forgotten_pins_one_generation() {
+    let meter = Meter::start();
+    let generations = Generations::with_limit(100_000);
+    let (mut forgotten, mut edited) = (AttrList::new(), AttrList::new());
+    forgotten.add(&generations.current(), Place::Function, Attr::COLD);
+    (1..50_000).for_each(|n| edited.add(&generations.current(), Place::Return, sized(n)));
+    meter.assert_under(1024 * KB);
+    assert!(forgotten.has(Place::Function, Kind::COLD));
+}
+
+#[test]
+fn heap_bytes_is_what_the_allocator_sees() {
+    fn check(fill: impl Fn(&Context, &mut Vec<AttrList>)) {
+        let meter = Meter::start();
+        let (ctx, mut lists) = (Context::new(), Vec::new());
+        fill(&ctx, &mut lists);
+        let handles = (lists.capacity() * size_of::<AttrList>()) as isize;
+        let (claimed, held) = (ctx.heap_bytes() as isize, meter.held() - handles);
+        // A little for what the test harness allocates meanwhile.
+        assert!((claimed - held).abs() < held * 15 / 100 + 8 * KB, "{claimed} of {held} bytes");
+    }
+    let each = |ctx: &Context, lists: &mut Vec<AttrList>, place, attr: fn(u64) -> Attr| {
+        lists.resize(20_000, AttrList::new());
+        lists.iter_mut().zip(1..).for_each(|(list, n)| list.add(ctx, place, attr(n)));
+    };
+    check(|ctx, lists| lists.append(&mut distinct_lists(ctx, 30_000)));
+    check(|ctx, lists| each(ctx, lists, Place::Param(40), sized));
+    check(|ctx, lists| each(ctx, lists, Place::Return, |n| Attr::string("n", n.to_string())));
+    check(|ctx, lists| {
+        each(ctx, lists, Place::Return, |n| Attr::sret(irattr::Type::named(format!("T{n}"))));
+        ctx.heap_bytes();
+        lists.drain(..).for_each(|list| _ = list.get(Place::Return).as_str());
+    });
+    // Caches and kept lists.
+    check(|ctx, _| (0..40).for_each(|_| drop(distinct_lists(ctx, 1000))));
+    check(|ctx, lists| lists.push(wide_list(ctx, 5000)));
 }

@@ -66,7 +66,7 @@ impl Store for Context {
 
     #[inline(always)]
     fn has_string(list: &AttrList, key: &str) -> bool {
-        list.get(Place::Function).has_string(key)
+        list.has_string(Place::Function, key)
     }
 
     fn set(list: &AttrList, place: Place) -> &AttrSet {

@@ -66,7 +66,7 @@ impl Pair {
 /// Constructors.
 impl Attr {
     #[inline]
-    pub(super) const fn scalar(kind: Kind, int: u64) -> Attr {
+    pub(crate) const fn scalar(kind: Kind, int: u64) -> Attr {
         Attr(Repr::Scalar(kind, int))
     }
 

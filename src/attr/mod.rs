@@ -36,4 +36,4 @@ pub(crate) use extra::Extra;
 pub(crate) use mask::Selection;
 pub(crate) use payload::WideInt;
 pub(crate) use scalars::Scalars;
-pub(crate) use word::{Summary, Word};
+pub(crate) use word::{FunctionSummary, Summary, Word};

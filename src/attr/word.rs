@@ -146,6 +146,8 @@ impl Word {
 pub(crate) struct Summary(u32);
 
 impl Summary {
+    pub(crate) const EMPTY: Summary = Summary(0);
+
     /// Whether the set has `kind`, or `None` if only the whole word can tell.
     #[inline]
     pub(crate) fn has(self, kind: Kind) -> Option<bool> {
@@ -157,14 +159,79 @@ impl Summary {
     pub(crate) fn align(self) -> Option<Align> {
         Align::from_field(self.0 as u8 & FIELD_MASK as u8)
     }
+}
 
+/// The kinds that functions and calls commonly have, or are commonly asked about.
+const COMMON_ON_FUNCTIONS: [Kind; 30] = [
+    Kind::ALLOC_KIND,
+    Kind::ALLOC_SIZE,
+    Kind::ALWAYS_INLINE,
+    Kind::BUILTIN,
+    Kind::COLD,
+    Kind::CONVERGENT,
+    Kind::HOT,
+    Kind::INLINE_HINT,
+    Kind::MEMORY,
+    Kind::MIN_SIZE,
+    Kind::MUST_PROGRESS,
+    Kind::NAKED,
+    Kind::NO_BUILTIN,
+    Kind::NO_CALLBACK,
+    Kind::NO_FREE,
+    Kind::NO_INLINE,
+    Kind::NO_RECURSE,
+    Kind::NO_RED_ZONE,
+    Kind::NO_RETURN,
+    Kind::NO_SYNC,
+    Kind::NO_UNWIND,
+    Kind::NON_LAZY_BIND,
+    Kind::NULL_POINTER_IS_VALID,
+    Kind::OPT_NONE,
+    Kind::OPT_SIZE,
+    Kind::SPECULATABLE,
+    Kind::SSP,
+    Kind::SSP_STRONG,
+    Kind::UW_TABLE,
+    Kind::WILL_RETURN,
+];
+
+/// What a list knows of its function's set: a bit for each of [`COMMON_ON_FUNCTIONS`], one for
+/// "some other kind" and one for "some string". Few sets have another kind, so this answers nearly
+/// every question that the whole word would, in a quarter of the room.
+#[derive(Clone, Copy)]
+pub(crate) struct FunctionSummary(u32);
+
+const OTHER_KIND: u32 = 1 << COMMON_ON_FUNCTIONS.len();
+const SOME_STRING: u32 = OTHER_KIND << 1;
+
+const FUNCTION_BIT_OF_KIND: &[u32; Kind::COUNT] = &{
+    let mut bits = [OTHER_KIND; Kind::COUNT];
+    let mut bit = 0;
+    while bit < COMMON_ON_FUNCTIONS.len() {
+        bits[COMMON_ON_FUNCTIONS[bit].index()] = 1 << bit;
+        bit += 1;
+    }
+    bits
+};
+
+impl FunctionSummary {
+    pub(crate) const EMPTY: FunctionSummary = FunctionSummary(0);
+
+    pub(crate) fn new(word: Word, has_strings: bool) -> FunctionSummary {
+        let strings = if has_strings { SOME_STRING } else { 0 };
+        let kinds = word.kinds().map(|kind| FUNCTION_BIT_OF_KIND[kind.index()]);
+        FunctionSummary(kinds.fold(strings, |all, bit| all | bit))
+    }
+
+    /// Whether the set has `kind`, or `None` if only the whole word can tell.
     #[inline]
-    pub(crate) fn from_bits(bits: u32) -> Summary {
-        Summary(bits)
+    pub(crate) fn has(self, kind: Kind) -> Option<bool> {
+        let shared = self.0 & FUNCTION_BIT_OF_KIND[kind.index()];
+        (shared & OTHER_KIND == 0).then_some(shared != 0)
     }
 
     #[inline]
-    pub(crate) fn bits(self) -> u32 {
-        self.0
+    pub(crate) fn has_strings(self) -> bool {
+        self.0 & SOME_STRING != 0
     }
 }

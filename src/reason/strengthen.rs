@@ -161,8 +161,7 @@ impl Editor<'_> {
             let access = attr.as_memory().map(|effects| effects.access(MemoryLocation::ARG));
             access.is_some_and(|access| !access.contains(Access::WRITE))
         };
-        let elsewhere =
-            |kind| self.get(self.clone().finish().find(kind).filter(|at| *at != place)?).get(kind);
+        let elsewhere = |kind| self.get(self.find(kind).filter(|at| *at != place)?).get(kind);
         let obstacle = match new.kind() {
             Some(Kind::WRITABLE) => {
                 self.get(Place::Function).get(Kind::MEMORY).filter(forbids_writing)

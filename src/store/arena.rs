@@ -1,39 +1,77 @@
 //! Append-only storage for a context's sets, read without a lock.
+//!
+//! Sets sit in small pages, so growing never stalls the context and wastes little. The first pages
+//! are one load away, which is what most programs need; the rest hang in a tree.
 
-use once_cell::sync::OnceCell;
+use std::sync::OnceLock;
+
+use once_cell::race::OnceBox;
 
 use super::set::{AttrSet, SetId};
 
-/// The first chunk holds 2^4 sets, and each after it twice as many as the one before.
-const FIRST_CHUNK_LOG2: u32 = 4;
-const CHUNKS: usize = (u32::BITS - FIRST_CHUNK_LOG2 + 1) as usize;
+const PAGE_SETS: usize = 16;
+const FIRST_PAGES: usize = 128;
+const BRANCHES: usize = 512;
 
-#[derive(Default)]
+type Page = [OnceLock<AttrSet>; PAGE_SETS];
+type Level<T> = [OnceBox<T>; BRANCHES];
+
+const _: () = assert!(PAGE_SETS as u64 * (BRANCHES as u64).pow(3) >= SetId::LIMIT as u64);
+
 pub(super) struct Arena {
-    chunks: [OnceCell<Box<[OnceCell<AttrSet>]>>; CHUNKS],
+    first: [OnceBox<Page>; FIRST_PAGES],
+    rest: OnceBox<Level<Level<Level<Page>>>>,
 }
 
-/// The chunk of `id`, and its offset there.
+/// The branch to take at each level of the tree.
 #[inline]
-fn locate(id: SetId) -> (usize, usize) {
-    let biased = u64::from(id.0) + (1 << FIRST_CHUNK_LOG2);
-    let log2 = biased.ilog2();
-    ((log2 - FIRST_CHUNK_LOG2) as usize, (biased ^ 1 << log2) as usize)
+fn path(page: usize) -> [usize; 3] {
+    [page / BRANCHES / BRANCHES, page / BRANCHES % BRANCHES, page % BRANCHES]
+}
+
+fn level<T>(link: &OnceBox<Level<T>>) -> &Level<T> {
+    link.get_or_init(|| Box::new([const { OnceBox::new() }; BRANCHES]))
 }
 
 impl Arena {
+    pub(super) const fn new() -> Arena {
+        Arena { first: [const { OnceBox::new() }; FIRST_PAGES], rest: OnceBox::new() }
+    }
+
     #[inline]
     pub(super) fn get(&self, id: SetId) -> Option<&AttrSet> {
-        let (chunk, offset) = locate(id);
-        self.chunks[chunk].get()?.get(offset)?.get()
+        let (page, offset) = (id.0 as usize / PAGE_SETS, id.0 as usize % PAGE_SETS);
+        let page = match self.first.get(page) {
+            Some(link) => link.get(),
+            None => self.later_page(page),
+        };
+        page?[offset].get()
+    }
+
+    // Out of line, to keep every query small.
+    #[cold]
+    fn later_page(&self, page: usize) -> Option<&Page> {
+        let [top, middle, bottom] = path(page);
+        self.rest.get()?.get(top)?.get()?[middle].get()?[bottom].get()
     }
 
     /// Stores `set` under its id, which must be unused.
+    #[inline]
     pub(super) fn push(&self, set: AttrSet) -> &AttrSet {
-        let (chunk, offset) = locate(set.id);
-        let length = 1usize << (chunk as u32 + FIRST_CHUNK_LOG2);
-        let cells =
-            self.chunks[chunk].get_or_init(|| (0..length).map(|_| OnceCell::new()).collect());
-        cells[offset].get_or_init(|| set)
+        let (page, offset) = (set.id.0 as usize / PAGE_SETS, set.id.0 as usize % PAGE_SETS);
+        let link = self.first.get(page).unwrap_or_else(|| {
+            let [top, middle, bottom] = path(page);
+            &level(&level(&level(&self.rest)[top])[middle])[bottom]
+        });
+        let page = link.get_or_init(|| Box::new([const { OnceLock::new() }; PAGE_SETS]));
+        page[offset].get_or_init(|| set)
+    }
+
+    /// The bytes that an arena holds once it has `sets`.
+    pub(super) fn heap_bytes(sets: usize) -> usize {
+        let pages = sets.div_ceil(PAGE_SETS);
+        let levels = [1, 2, 3].map(|depth| pages.div_ceil(BRANCHES.pow(depth)));
+        let levels = if pages > FIRST_PAGES { levels.iter().sum() } else { 0 };
+        pages * size_of::<Page>() + levels * size_of::<Level<Page>>()
     }
 }

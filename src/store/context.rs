@@ -1,23 +1,32 @@
-//! The owner of sets.
+//! A context, and the allocation behind each of its lists. They point at each other.
+//!
+//! Both have their `Drop` in `list_table.rs`.
 
-use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
 use once_cell::sync::Lazy;
 
-use super::hash;
+use super::contents::Contents;
+use super::hash::{self, Secrets};
+use super::kept::Kept;
 use super::list_cache::ListCache;
 use super::set::AttrSet;
 use super::set_table::SetTable;
+use super::slots::Slots;
+use super::tally::Tally;
 use crate::attr::Attrs;
 
 /// Owns interned sets, and gives lists their identity.
 ///
 /// A context is one pointer, cheap to create and to clone, and any thread may use it. Its sets are
-/// freed when it and all its lists are gone. To shed dead sets sooner, [`import`](Self::import) the
-/// live lists into a new context.
+/// freed when it and all its lists are gone. A process that never ends takes its contexts from
+/// [`Generations`](crate::Generations), so that dead sets go sooner.
+///
+/// A list is freed with its last handle, except that a context in which lists come and go keeps up
+/// to 4,096 recent ones for reuse: under 1 MB, which goes with the last clone of the context.
 ///
 /// ```
 /// use irattr::{Attr, AttrList, Context, Place};
@@ -32,76 +41,82 @@ use crate::attr::Attrs;
 /// assert!(AttrList::ptr_eq(&theirs, &build()));
 /// assert_eq!(ctx.stats().lists(), 1);
 /// ```
-#[derive(Clone)]
-pub struct Context(Arc<Shared>);
+pub struct Context(
+    /// `None` only in a [`Node`] that is being freed.
+    Option<Arc<Shared>>,
+);
 
-/// The reference counts and `live_lists` change with every new list. They get cache lines apart
-/// from what all threads read.
+/// The reference counts and `lists` change with every new list. They get cache lines apart from
+/// what all threads read.
 #[repr(align(64))]
-struct Shared {
-    identity: u64,
-    sets: SetTable,
-    list_cache: ListCache,
-    live_lists: LiveLists,
+pub(super) struct Shared {
+    pub(super) secrets: Secrets,
+    pub(super) sets: SetTable,
+    pub(super) cache: ListCache<Node>,
+    pub(super) lists: Lists,
 }
 
 // No caller's code runs under a lock of ours, so a panic cannot leave a table half changed.
 impl UnwindSafe for Shared {}
 impl RefUnwindSafe for Shared {}
 
-/// Changed only under the global lock, which is why a load and a store will do.
 #[repr(align(64))]
-#[derive(Default)]
-pub(super) struct LiveLists {
-    count: AtomicUsize,
-    bytes: AtomicUsize,
-    /// How often the global table has been asked for a list that it had.
-    hits: AtomicUsize,
+pub(super) struct Lists {
+    pub(super) tally: Tally,
+    pub(super) kept: Kept<Node>,
+    /// The `Context`s that are not inside a list. A kept list holds the context that holds it, so
+    /// the last of these must release them all, and none is kept afterwards.
+    handles: AtomicUsize,
 }
 
-impl LiveLists {
+impl Lists {
     #[inline]
-    pub(super) fn count(&self) -> usize {
-        self.count.load(Relaxed)
+    pub(super) fn may_keep(&self) -> bool {
+        self.handles.load(Relaxed) > 0
+    }
+}
+
+/// A list that is not empty. It is made only inside its `Arc`, whose address is its identity.
+pub(super) struct Node {
+    /// Not one of the `handles`.
+    pub(super) context: Context,
+    pub(super) contents: Contents,
+}
+
+impl Node {
+    #[inline]
+    pub(super) fn new(shared: &Arc<Shared>, slots: Slots<'_>) -> Node {
+        let contents = Contents::new(slots, &shared.sets);
+        Node { context: Context(Some(Arc::clone(shared))), contents }
     }
 
-    /// Counts a hit, and returns whether there have been enough to repay a cache.
+    /// Takes the context out, so that it is not dropped as a handle.
     #[inline]
-    pub(super) fn count_hit(&self) -> bool {
-        const HITS_PER_LIST: usize = 16;
-        const FEWEST_LISTS: usize = 256;
-        let hits = self.hits.load(Relaxed).saturating_add(1);
-        self.hits.store(hits, Relaxed);
-        hits / HITS_PER_LIST > self.count().max(FEWEST_LISTS)
+    pub(super) fn detach(&mut self) -> Option<Arc<Shared>> {
+        self.context.0.take()
     }
 
+    /// The bytes of the allocation, with its two counts and its far slots.
     #[inline]
-    pub(super) fn add(&self, bytes: usize) {
-        self.count.store(self.count() + 1, Relaxed);
-        self.bytes.store(self.bytes.load(Relaxed) + bytes, Relaxed);
-    }
-
-    #[inline]
-    pub(super) fn remove(&self, bytes: usize) {
-        self.count.store(self.count() - 1, Relaxed);
-        self.bytes.store(self.bytes.load(Relaxed) - bytes, Relaxed);
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<(Node, [usize; 2])>() + self.contents.heap_bytes()
     }
 }
 
 impl Context {
     /// Returns a new, empty context.
     pub fn new() -> Context {
-        static CREATED: AtomicU64 = AtomicU64::new(0);
-        Context(Arc::new(Shared {
-            identity: hash::spread(CREATED.fetch_add(1, Relaxed)),
+        Context(Some(Arc::new(Shared {
+            secrets: hash::new_secrets(),
             sets: SetTable::new(),
-            list_cache: ListCache::default(),
-            live_lists: LiveLists::default(),
-        }))
+            cache: ListCache::new(),
+            lists: Lists { tally: Tally::default(), kept: Kept::new(), handles: 1.into() },
+        })))
     }
 
     /// Returns the process-wide context, for hosts with nowhere to keep one. Its sets are never
-    /// freed; its lists are, as usual.
+    /// freed; its lists are, as usual. See [`Generations::global`](crate::Generations::global)
+    /// for one that does not grow.
     pub fn global() -> &'static Context {
         static GLOBAL: Lazy<Context> = Lazy::new(Context::new);
         &GLOBAL
@@ -110,7 +125,7 @@ impl Context {
     /// Returns whether `a` and `b` are the same context.
     #[inline]
     pub fn ptr_eq(a: &Context, b: &Context) -> bool {
-        Arc::ptr_eq(&a.0, &b.0)
+        a.0.as_ref().map(Arc::as_ptr) == b.0.as_ref().map(Arc::as_ptr)
     }
 
     /// Returns the context's one set that equals `attrs`. It allocates only the first time.
@@ -119,70 +134,32 @@ impl Context {
         self.sets().intern(attrs)
     }
 
-    /// Returns what the context holds now.
-    pub fn stats(&self) -> Stats {
-        let (sets, set_bytes) = self.sets().count_and_bytes();
-        let lists = self.live_lists();
-        Stats { lists: lists.count(), sets, bytes: set_bytes + lists.bytes.load(Relaxed) }
-    }
-
     #[inline]
-    pub(super) fn identity(&self) -> u64 {
-        self.0.identity
+    pub(super) fn shared(&self) -> &Arc<Shared> {
+        self.0.as_ref().expect("nothing can reach a list that is being freed")
     }
 
     #[inline]
     pub(super) fn sets(&self) -> &SetTable {
-        &self.0.sets
+        &self.shared().sets
     }
 
+    /// Counts this handle out, and returns the context if it was the last.
     #[inline]
-    pub(super) fn list_cache(&self) -> &ListCache {
-        &self.0.list_cache
+    pub(super) fn give_up(&mut self) -> Option<Arc<Shared>> {
+        self.0.take().filter(|shared| shared.lists.handles.fetch_sub(1, AcqRel) == 1)
     }
+}
 
-    #[inline]
-    pub(super) fn live_lists(&self) -> &LiveLists {
-        &self.0.live_lists
+impl Clone for Context {
+    fn clone(&self) -> Context {
+        self.shared().lists.handles.fetch_add(1, Relaxed);
+        Context(self.0.clone())
     }
 }
 
 impl Default for Context {
     fn default() -> Context {
         Context::new()
-    }
-}
-
-impl fmt::Debug for Context {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Context").field(&self.stats()).finish()
-    }
-}
-
-/// What a [`Context`] held when [`stats`](Context::stats) was called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stats {
-    lists: usize,
-    sets: usize,
-    bytes: usize,
-}
-
-impl Stats {
-    /// Returns the number of distinct lists that have a handle. The empty list is not one.
-    pub const fn lists(&self) -> usize {
-        self.lists
-    }
-
-    /// Returns the number of distinct sets ever interned. The empty set is not one.
-    pub const fn sets(&self) -> usize {
-        self.sets
-    }
-
-    /// Returns the bytes that those lists and sets hold.
-    ///
-    /// Hash tables, caches and rendered text are left out, so that the figure depends on the
-    /// contents alone and not on timing.
-    pub const fn bytes(&self) -> usize {
-        self.bytes
     }
 }

@@ -1,10 +1,10 @@
 //! Hashes of contents, under one random seed per process.
 //!
-//! Both hashes are sums, so that an edit replaces one term instead of starting again: a set's is
-//! its scalars' plus its extra's, and a list's has a term per place. Nothing hashes to 0 but by
-//! chance, or by being empty.
+//! A set's hash is its scalars' plus its extra's, so that changing a flag does not hash the strings
+//! again. A list's has a term for each place. Nothing hashes to 0 but by chance, or by being empty.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use hashbrown::DefaultHashBuilder;
 use once_cell::sync::Lazy;
@@ -29,7 +29,7 @@ static SEED: Lazy<Seed> = Lazy::new(|| {
 
 /// Both halves of the 128-bit product, so that every input bit reaches every output bit.
 #[inline]
-fn fold(a: u64, b: u64) -> u64 {
+pub(super) fn fold(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }
@@ -56,23 +56,33 @@ pub(super) fn spread(number: u64) -> u64 {
 }
 
 #[inline]
-pub(super) fn of_scalars(scalars: &Scalars) -> u64 {
+pub(super) fn of_scalars(scalars: &Scalars) -> u32 {
     let seed = &*SEED;
-    mix(scalars, &seed.secrets).wrapping_sub(seed.empty)
+    mix(scalars, &seed.secrets).wrapping_sub(seed.empty) as u32
 }
 
-fn of_extra(extra: &Extra) -> u64 {
-    SEED.bytes.hash_one(extra)
+fn of_extra(extra: &Extra) -> u32 {
+    spread(SEED.bytes.hash_one(extra)) as u32
 }
 
 #[inline]
-pub(super) fn of_set(scalars: &Scalars, extra: Option<&Extra>) -> u64 {
+pub(super) fn of_set(scalars: &Scalars, extra: Option<&Extra>) -> u32 {
     of_scalars(scalars).wrapping_add(extra.map_or(0, of_extra))
 }
 
 /// What a set adds to the hash of a list when it stands at `position`; 0 for the empty set.
 #[inline]
-pub(super) fn term(position: u64, set_hash: u64) -> u64 {
+pub(super) fn term(position: u64, set_hash: u32) -> u64 {
     const ODD: u64 = 0xD6E8_FEB8_6659_FD93;
-    fold(set_hash, (2 * position + 1).wrapping_mul(ODD))
+    fold(set_hash.into(), (2 * position + 1).wrapping_mul(ODD))
+}
+
+/// What one context mixes into the keys of its lists.
+pub(super) type Secrets = [u64; 4];
+
+/// Different for each call, so that equal ids in two contexts give unrelated keys.
+pub(super) fn new_secrets() -> Secrets {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    let call = CALLS.fetch_add(1, Relaxed);
+    std::array::from_fn(|n| spread(SEED.secrets[n].wrapping_add(call)))
 }

@@ -2,21 +2,24 @@
 //!
 //! | `--cfg`              | Effect                                                          |
 //! |----------------------|-----------------------------------------------------------------|
-//! | `irattr_shuttle`     | `shuttle` schedules the threads, and caches start early         |
+//! | `irattr_shuttle`     | `shuttle` schedules the threads, and every limit is tiny        |
 //! | `irattr_short_hash`  | tables see 2 bits of each hash, so nearly every lookup collides |
 //! | `irattr_lock_timing` | the time for which the global lock is held is added up          |
+//!
+//! `shuttle` is a development dependency, so that it is in no user's lock file. Only the library's
+//! own tests can therefore be modelled.
 
-#[cfg(irattr_shuttle)]
+#[cfg(all(test, irattr_shuttle))]
 pub(super) use modelled::{Mutex, Mutex as BriefMutex, MutexGuard, pretend_busy, yield_point};
-#[cfg(not(irattr_shuttle))]
+#[cfg(not(all(test, irattr_shuttle)))]
 pub(super) use real::{BriefMutex, Mutex, MutexGuard, pretend_busy, yield_point};
 
-#[cfg(not(irattr_shuttle))]
+#[cfg(not(all(test, irattr_shuttle)))]
 mod real {
     pub(crate) use parking_lot::{Mutex, MutexGuard};
 
     /// For a few instructions at a time. Unlocking is a plain store, which saves one of the four
-    /// atomic operations that make up most of an edit.
+    /// atomic operations that an edit would take.
     pub(crate) type BriefMutex<T> = spin::mutex::SpinMutex<T, spin::Yield>;
 
     /// Marks a step at which another thread's progress changes the outcome.
@@ -30,7 +33,7 @@ mod real {
     }
 }
 
-#[cfg(irattr_shuttle)]
+#[cfg(all(test, irattr_shuttle))]
 mod modelled {
     use shuttle::rand::Rng;
     pub(crate) use shuttle::sync::MutexGuard;
@@ -56,6 +59,11 @@ mod modelled {
     pub(crate) fn pretend_busy() -> bool {
         shuttle::rand::thread_rng().gen_ratio(1, 4)
     }
+}
+
+/// The limit `real`, or under `shuttle` one that a short race can reach.
+pub(super) const fn limit(real: usize, modelled: usize) -> usize {
+    if cfg!(all(test, irattr_shuttle)) { modelled } else { real }
 }
 
 /// What tables and comparisons see of `hash`.

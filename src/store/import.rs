@@ -1,6 +1,8 @@
 //! Copying sets and lists between contexts.
 
-use super::{AttrList, AttrSet, Context};
+use super::context::Context;
+use super::list::AttrList;
+use super::set::AttrSet;
 use crate::attr::Type;
 
 /// What [`Context::import`] takes: an [`AttrSet`] or an [`AttrList`]. This trait is sealed.

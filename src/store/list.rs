@@ -2,14 +2,16 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::iter::FusedIterator;
 use std::sync::Arc;
 
-use super::context::Context;
+use super::contents::Contents;
+use super::context::{Context, Node};
+use super::draft::Draft;
 use super::hooks::visible;
 use super::list_table;
-use super::node::Node;
-use super::set::{AttrSet, NO_ATTRS};
-use super::slots::{Draft, Near, Slot, Slots};
+use super::set::{AttrSet, NO_ATTRS, SetId};
+use super::slots::{InUse, Slots};
 use crate::attr::{Align, AttrBuilder, Kind, Place};
 
 /// The attributes of a function or call: a set for each [`Place`].
@@ -54,53 +56,40 @@ impl AttrList {
         ctx: &Context,
         sets: impl IntoIterator<Item = (Place, &'s AttrSet)>,
     ) -> AttrList {
-        let mut draft = Draft::empty();
-        let mut disordered = Vec::new();
+        let mut draft = Draft::new(Slots::EMPTY);
+        let mut repeated = Vec::new();
         for (place, set) in sets {
-            let set = ctx.sets().adopt(set);
-            if draft.can_append(place) {
-                draft.replace(place, 0, set);
+            if draft.get(place) == SetId::EMPTY {
+                draft.set(place, ctx.sets().adopt(set).id);
             } else {
-                disordered.push((place, set));
+                repeated.push((place, set));
             }
         }
-        if !disordered.is_empty() {
-            draft = merge_in(ctx, draft.slots().iter(), disordered);
+        if !repeated.is_empty() {
+            merge_in(ctx, &mut draft, repeated);
         }
-        AttrList::from_draft(ctx, &draft)
+        AttrList::from_slots(ctx, draft.slots())
     }
 
     #[inline]
-    pub(super) fn from_draft(ctx: &Context, draft: &Draft<'_>) -> AttrList {
-        AttrList(list_table::intern(ctx, draft))
+    pub(super) fn from_slots(ctx: &Context, slots: Slots<'_>) -> AttrList {
+        AttrList(list_table::intern(ctx, slots))
     }
 
-    /// A draft of this list, whose ids are those of its own context.
     #[inline]
-    pub(super) fn draft(&self) -> Draft<'_> {
-        Draft::new(self.contents_hash(), self.slots())
+    pub(super) fn contents(&self) -> &Contents {
+        // Choosing between two addresses needs no branch, and empty lists come unpredictably.
+        self.0.as_ref().map_or(Contents::EMPTY, |node| &node.contents)
     }
 
     #[inline]
     fn contents_hash(&self) -> u64 {
-        self.0.as_ref().map_or(0, |node| node.hash)
+        self.0.as_ref().map_or(0, |node| node.contents.hash(node.context.sets()))
     }
 
     #[inline]
-    fn slots(&self) -> Slots<'_> {
-        self.0.as_ref().map_or(Slots::EMPTY, |node| node.slots())
-    }
-
-    #[inline]
-    pub(super) fn slot(&self, place: Place) -> Slot {
-        // Choosing between two addresses needs no branch, and empty lists come unpredictably.
-        let near = self.0.as_ref().map_or(&Near::EMPTY, |node| &node.near);
-        near.get(place).unwrap_or_else(|| self.slots().get(place))
-    }
-
-    #[inline]
-    fn set_in(&self, slot: Slot) -> &AttrSet {
-        self.0.as_ref().map_or(&NO_ATTRS, |node| node.set(slot))
+    fn set_of(&self, id: SetId) -> &AttrSet {
+        self.context().map_or(&NO_ATTRS, |ctx| ctx.sets().get(id))
     }
 
     #[inline]
@@ -117,30 +106,42 @@ impl AttrList {
     /// Returns the set at `place`, which may be empty.
     #[inline]
     pub fn get(&self, place: Place) -> &AttrSet {
-        self.set_in(self.slot(place))
+        self.0.as_ref().map_or(&NO_ATTRS, |node| node.context.sets().get(node.contents.id(place)))
+    }
+
+    /// For the few questions that a summary leaves open, out of the way of the rest.
+    #[cold]
+    #[inline(never)]
+    fn get_seldom(&self, place: Place) -> &AttrSet {
+        self.get(place)
     }
 
     /// Returns whether the set at `place` has `kind`. It is faster than asking the set.
     #[inline(always)]
     pub fn has(&self, place: Place, kind: Kind) -> bool {
-        if place == Place::Function {
-            // As in `slot`. A constant word would be folded back into a branch.
-            let word = self.0.as_ref().map_or(&NO_ATTRS.scalars().word, |node| &node.function);
-            return word.has(kind);
-        }
-        let slot = self.slot(place);
-        slot.summary().has(kind).unwrap_or_else(|| self.set_has(slot, kind))
+        let known = match place {
+            Place::Function => self.contents().function.has(kind),
+            _ => self.contents().value(place).and_then(|summary| summary.has(kind)),
+        };
+        known.unwrap_or_else(|| self.get_seldom(place).has(kind))
     }
 
-    #[inline(never)]
-    fn set_has(&self, slot: Slot, kind: Kind) -> bool {
-        self.set_in(slot).has(kind)
+    /// Returns whether the set at `place` has a string attribute with `key`. It is faster than
+    /// asking the set.
+    #[inline(always)]
+    pub fn has_string(&self, place: Place, key: impl AsRef<[u8]>) -> bool {
+        // Most calls have no string at all.
+        (place != Place::Function || self.contents().function.has_strings())
+            && self.get(place).has_string(key)
     }
 
     /// Returns the value of `align` at `place`. It is faster than asking the set.
     #[inline]
     pub fn alignment(&self, place: Place) -> Option<Align> {
-        self.slot(place).summary().align()
+        match self.contents().value(place) {
+            Some(summary) => summary.align(),
+            None => self.get_seldom(place).alignment(),
+        }
     }
 
     /// Returns the first place that has `kind`, if any has.
@@ -149,13 +150,14 @@ impl AttrList {
     }
 
     /// Returns the places that have attributes, in order, with their sets.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Place, &AttrSet)> + Clone {
-        self.slots().iter().map(|(place, slot)| (place, self.set_in(slot)))
+    #[inline]
+    pub fn iter(&self) -> ListIter<'_> {
+        ListIter { list: self, slots: self.contents().slots().iter() }
     }
 
     /// Returns the number of places that have attributes.
     pub fn len(&self) -> usize {
-        self.slots().len()
+        self.iter().len()
     }
 
     /// Returns whether no place has an attribute.
@@ -170,37 +172,30 @@ impl AttrList {
     pub fn ptr_eq(a: &AttrList, b: &AttrList) -> bool {
         a.0.as_ref().map(Arc::as_ptr) == b.0.as_ref().map(Arc::as_ptr)
     }
+
+    #[inline(never)]
+    fn equals_foreign(&self, other: &AttrList) -> bool {
+        visible(self.contents_hash()) == visible(other.contents_hash()) && self.iter().eq(other)
+    }
 }
 
-/// Drafts `earlier` and `later` with one sort. Sets that share a place are merged.
+/// Adds sets to places that already have one, with one sort and one new set for each place.
 #[cold]
-pub(super) fn merge_in<'c>(
-    ctx: &'c Context,
-    earlier: impl Iterator<Item = (Place, Slot)>,
-    later: Vec<(Place, &'c AttrSet)>,
-) -> Draft<'static> {
-    let earlier = earlier.map(|(place, slot)| (place, ctx.sets().get(slot.id())));
-    let mut sets: Vec<_> = earlier.chain(later).collect();
-    sets.sort_by_key(|(place, _)| *place);
-
-    let mut merged = Draft::empty();
-    for run in sets.chunk_by(|a, b| a.0 == b.0) {
-        let set = match run {
-            [(_, only)] => only,
-            _ => ctx.intern(&run.iter().flat_map(|(_, set)| set.iter()).collect::<AttrBuilder>()),
-        };
-        merged.replace(run[0].0, 0, set);
+fn merge_in(ctx: &Context, draft: &mut Draft<'_>, mut later: Vec<(Place, &AttrSet)>) {
+    later.sort_by_key(|(place, _)| *place);
+    for run in later.chunk_by(|a, b| a.0 == b.0) {
+        let (place, first) = (run[0].0, ctx.sets().get(draft.get(run[0].0)));
+        let attrs = first.iter().chain(run.iter().flat_map(|(_, set)| set.iter()));
+        draft.set(place, ctx.intern(&attrs.collect::<AttrBuilder>()).id);
     }
-    merged
 }
 
 impl PartialEq for AttrList {
     #[inline]
     fn eq(&self, other: &AttrList) -> bool {
         AttrList::ptr_eq(self, other)
-            || (visible(self.contents_hash()) == visible(other.contents_hash())
-                && other.context().is_some_and(|theirs| self.is_foreign_to(theirs))
-                && self.iter().eq(other.iter()))
+            || (other.context().is_some_and(|theirs| self.is_foreign_to(theirs))
+                && self.equals_foreign(other))
     }
 }
 
@@ -215,6 +210,53 @@ impl Hash for AttrList {
 
 impl fmt::Debug for AttrList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.iter()).finish()
+        f.debug_map().entries(self).finish()
+    }
+}
+
+impl<'a> IntoIterator for &'a AttrList {
+    type Item = (Place, &'a AttrSet);
+    type IntoIter = ListIter<'a>;
+
+    #[inline]
+    fn into_iter(self) -> ListIter<'a> {
+        self.iter()
+    }
+}
+
+/// The places of a list that have attributes, with their sets. From [`AttrList::iter`].
+#[derive(Clone)]
+pub struct ListIter<'a> {
+    list: &'a AttrList,
+    slots: InUse<'a>,
+}
+
+impl<'a> Iterator for ListIter<'a> {
+    type Item = (Place, &'a AttrSet);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.slots.next().map(|(place, id)| (place, self.list.set_of(id)))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.slots.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for ListIter<'_> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.slots.next_back().map(|(place, id)| (place, self.list.set_of(id)))
+    }
+}
+
+impl ExactSizeIterator for ListIter<'_> {}
+
+impl FusedIterator for ListIter<'_> {}
+
+impl fmt::Debug for ListIter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
     }
 }

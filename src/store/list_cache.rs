@@ -9,7 +9,6 @@ use std::sync::{Arc, Weak};
 use once_cell::sync::OnceCell;
 
 use super::hooks::{BriefMutex, yield_point};
-use super::node::Node;
 
 const WAYS: usize = 6;
 
@@ -20,8 +19,7 @@ const LISTS_PER_BUCKET: usize = 4;
 
 /// One cache line.
 #[repr(align(64))]
-#[derive(Default)]
-struct Bucket {
+struct Bucket<Node> {
     /// A byte of each way's key; no two occupied ways share one. Written under the lock, but read
     /// without it, so that a miss takes no lock.
     tags: AtomicU64,
@@ -35,9 +33,13 @@ fn tag(key: u64) -> u8 {
     ((key >> 32) as u8).max(VACANT + 1)
 }
 
-impl Bucket {
+impl<Node> Bucket<Node> {
+    fn new() -> Self {
+        Bucket { tags: AtomicU64::new(0), nodes: BriefMutex::default() }
+    }
+
     #[inline]
-    fn of(tier: &[Bucket], key: u64) -> &Bucket {
+    fn of(tier: &[Self], key: u64) -> &Self {
         &tier[key as usize & (tier.len() - 1)]
     }
 
@@ -59,16 +61,23 @@ impl Bucket {
 }
 
 /// Another thread may be using a tier at any time, so an outgrown one stays until the context goes.
-#[derive(Default)]
-pub(super) struct ListCache {
+pub(super) struct ListCache<Node> {
     /// One more than the index of the tier in use. Those before it may have been skipped.
     depth: AtomicUsize,
-    tiers: [OnceCell<Box<[Bucket]>>; TIER_BUCKETS.len()],
+    tiers: [OnceCell<Box<[Bucket<Node>]>>; TIER_BUCKETS.len()],
 }
 
-impl ListCache {
+impl<Node> ListCache<Node> {
+    pub(super) fn new() -> Self {
+        ListCache { depth: AtomicUsize::new(0), tiers: Default::default() }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.tiers.iter().filter_map(OnceCell::get).map(|tier| size_of_val(&**tier)).sum()
+    }
+
     #[inline]
-    fn current(&self) -> Option<&[Bucket]> {
+    fn current(&self) -> Option<&[Bucket<Node>]> {
         Some(self.tiers.get(self.depth.load(Relaxed).wrapping_sub(1))?.get()?)
     }
 
@@ -81,7 +90,7 @@ impl ListCache {
         let too_small = TIER_BUCKETS.partition_point(|buckets| buckets * LISTS_PER_BUCKET < lists);
         let wanted = too_small.min(TIER_BUCKETS.len() - 1);
         if wanted >= self.depth.load(Relaxed) {
-            let buckets = (0..TIER_BUCKETS[wanted]).map(|_| Bucket::default());
+            let buckets = (0..TIER_BUCKETS[wanted]).map(|_| Bucket::new());
             self.tiers[wanted].get_or_init(|| buckets.collect());
             self.depth.fetch_max(wanted + 1, Relaxed);
         }
@@ -110,7 +119,7 @@ impl ListCache {
     /// A `Weak` left behind would keep the dead list's allocation. Whoever remembered the list
     /// held a handle, so its writes are visible after the last drop.
     #[inline]
-    pub(super) fn forget(&self, key: u64, node: &Node) {
+    pub(super) fn forget(&self, key: u64, node: *const Node) {
         for tier in self.tiers[..self.depth.load(Relaxed)].iter().filter_map(OnceCell::get) {
             let bucket = Bucket::of(tier, key);
             let Some(way) = bucket.find(tag(key)) else { continue };

@@ -7,35 +7,45 @@
 
 use std::sync::{Arc, Weak};
 
-use hashbrown::HashTable;
-
-use super::context::Context;
+use super::context::{Context, Node, Shared};
 use super::hooks::{HoldTimer, Mutex, MutexGuard, pretend_busy, yield_point};
-use super::node::Node;
-use super::slots::Draft;
-
-/// The table does not shrink below this many entries, so that a few lists coming and going never
-/// resize it.
-const SMALLEST_CAPACITY: usize = 256;
+use super::kept::is_worth_keeping;
+use super::slots::Slots;
+use super::split_table::{Keyed, SMALLEST_CAPACITY, SplitTable};
 
 struct Entry {
     key: u64,
     node: Weak<Node>,
 }
 
-type Table = HashTable<Entry>;
+impl Keyed for Entry {
+    #[inline]
+    fn key(&self) -> u64 {
+        self.key
+    }
+}
 
-#[cfg(not(irattr_shuttle))]
-static TABLE: Mutex<Table> = Mutex::new(HashTable::new());
+impl Entry {
+    #[inline]
+    fn upgrade(&self) -> Option<Arc<Node>> {
+        yield_point();
+        let node = self.node.upgrade();
+        yield_point();
+        node
+    }
+}
 
-#[cfg(irattr_shuttle)]
+#[cfg(not(all(test, irattr_shuttle)))]
+static TABLE: Mutex<SplitTable<Entry>> = Mutex::new(SplitTable::new());
+
+#[cfg(all(test, irattr_shuttle))]
 shuttle::lazy_static! {
-    static ref TABLE: Mutex<Table> = Mutex::default();
+    static ref TABLE: Mutex<SplitTable<Entry>> = Mutex::default();
 }
 
 struct Locked {
     _timer: HoldTimer,
-    table: MutexGuard<'static, Table>,
+    table: MutexGuard<'static, SplitTable<Entry>>,
     had_to_wait: bool,
 }
 
@@ -47,56 +57,83 @@ fn lock() -> Locked {
     Locked { _timer: HoldTimer::start(), table, had_to_wait }
 }
 
-/// Returns the one live list of `context` that equals `draft`, or `None` for the empty list.
-#[inline]
-pub(super) fn intern(context: &Context, draft: &Draft<'_>) -> Option<Arc<Node>> {
-    if draft.is_empty() {
-        return None;
+impl Locked {
+    #[inline(never)]
+    fn insert(&mut self, shared: &Arc<Shared>, slots: Slots<'_>, key: u64) -> Arc<Node> {
+        let (node, lists) = (Arc::new(Node::new(shared, slots)), &shared.lists);
+        self.table.insert(Entry { key, node: Arc::downgrade(&node) });
+        lists.tally.count_birth(node.bytes());
+        if is_worth_keeping(slots, &lists.tally)
+            && lists.may_keep()
+            && let Some(oldest) = lists.kept.push(Arc::clone(&node), &lists.tally)
+        {
+            self.release(shared, oldest);
+        }
+        node
     }
-    let key = Node::key(context, draft.hash);
-    let cached = context.list_cache().guess(key).filter(|node| node.is(context, draft));
-    Some(cached.unwrap_or_else(|| intern_locked(context, draft, key)))
+
+    /// Drops a handle under the lock, which saves taking it again. `into_inner` runs no `Drop`.
+    fn release(&mut self, shared: &Shared, node: Arc<Node>) {
+        let address = Arc::as_ptr(&node);
+        yield_point();
+        if let Some(mut dead) = Arc::into_inner(node) {
+            let key = dead.contents.slots().key(&shared.secrets);
+            shared.cache.forget(key, address);
+            self.remove(shared, key, address, dead.bytes());
+            dead.detach();
+        }
+    }
+
+    #[inline]
+    fn remove(&mut self, shared: &Shared, key: u64, address: *const Node, bytes: usize) {
+        // By address, not by contents, or we could evict the live entry of an equal list.
+        let removed = self.table.remove(key, |entry| std::ptr::eq(entry.node.as_ptr(), address));
+        debug_assert!(removed.is_some(), "every list has an entry until it is dropped");
+        shared.lists.tally.count_death(bytes);
+    }
 }
 
-fn intern_locked(context: &Context, draft: &Draft<'_>, key: u64) -> Arc<Node> {
+/// Whether `node` is the list of `context` that has `slots`. Ids mean nothing in another context.
+#[inline]
+fn is_list(node: &Node, context: &Context, slots: Slots<'_>) -> bool {
+    Context::ptr_eq(&node.context, context) && node.contents.slots() == slots
+}
+
+/// Returns the one list of `context` that has `slots`, or `None` for the empty list.
+#[inline]
+pub(super) fn intern(context: &Context, slots: Slots<'_>) -> Option<Arc<Node>> {
+    if slots.is_empty() {
+        return None;
+    }
+    let shared = context.shared();
+    let key = slots.key(&shared.secrets);
+    let cached = shared.cache.guess(key).filter(|node| node.contents.slots() == slots);
+    Some(cached.unwrap_or_else(|| intern_locked(context, slots, key)))
+}
+
+fn intern_locked(context: &Context, slots: Slots<'_>, key: u64) -> Arc<Node> {
+    let shared = context.shared();
     let mut locked = lock();
     let mut wants_cache = locked.had_to_wait || pretend_busy();
-    let (node, existed) = match locked.table.find(key, |entry| entry.key == key).map(upgrade) {
-        Some(Some(node)) if node.is(context, draft) => {
-            wants_cache |= context.live_lists().count_hit();
+    let (node, existed) = match locked.table.find(key, |at| at.key == key).map(Entry::upgrade) {
+        Some(Some(node)) if is_list(&node, context, slots) => {
+            wants_cache |= shared.lists.tally.count_hit();
             drop(locked);
             (node, true)
         }
-        Some(other) => intern_among_collisions(locked, other, context, draft, key),
+        Some(other) => intern_among_collisions(locked, other, context, slots, key),
         None => {
-            let node = insert(&mut locked.table, context, draft, key);
+            let node = locked.insert(shared, slots, key);
             drop(locked);
             (node, false)
         }
     };
 
     // Most new lists are never asked for again, so only a second request earns a cache entry.
-    let cache = context.list_cache();
-    if existed && (wants_cache || cache.is_started()) {
-        cache.make_room_for(context.live_lists().count());
-        cache.remember(key, &node);
+    if existed && (wants_cache || shared.cache.is_started()) {
+        shared.cache.make_room_for(shared.lists.tally.lists.get());
+        shared.cache.remember(key, &node);
     }
-    node
-}
-
-#[inline]
-fn upgrade(entry: &Entry) -> Option<Arc<Node>> {
-    yield_point();
-    let node = entry.node.upgrade();
-    yield_point();
-    node
-}
-
-#[inline(never)]
-fn insert(table: &mut Table, context: &Context, draft: &Draft<'_>, key: u64) -> Arc<Node> {
-    let node = Arc::new(Node::new(context, draft));
-    table.insert_unique(key, Entry { key, node: Arc::downgrade(&node) }, |entry| entry.key);
-    context.live_lists().add(node.bytes());
     node
 }
 
@@ -106,14 +143,13 @@ fn intern_among_collisions(
     mut locked: Locked,
     other: Option<Arc<Node>>,
     context: &Context,
-    draft: &Draft<'_>,
+    slots: Slots<'_>,
     key: u64,
 ) -> (Arc<Node>, bool) {
-    let entries = locked.table.iter_hash(key).filter(|entry| entry.key == key);
-    let candidates: Vec<_> = entries.filter_map(upgrade).collect();
-    let result = match candidates.iter().find(|node| node.is(context, draft)) {
+    let candidates: Vec<_> = locked.table.all(key).filter_map(Entry::upgrade).collect();
+    let result = match candidates.iter().find(|node| is_list(node, context, slots)) {
         Some(node) => (Arc::clone(node), true),
-        None => (insert(&mut locked.table, context, draft, key), false),
+        None => (locked.insert(context.shared(), slots, key), false),
     };
     // Any of these may have become a last handle.
     drop(locked);
@@ -121,23 +157,37 @@ fn intern_among_collisions(
     result
 }
 
-/// Removes every trace of `node`, whose last handle is gone.
-pub(super) fn forget(node: &Node) {
-    yield_point();
-    let key = Node::key(&node.context, node.hash);
-    node.context.list_cache().forget(key, node);
-
+/// Lets go of the lists that were kept for reuse. Returns how many lists are left, and their bytes.
+pub(super) fn release_kept(shared: &Shared) -> (usize, usize) {
     let mut locked = lock();
-    let table = &mut *locked.table;
-    // By address, not by contents, or we could evict the live entry of an equal list.
-    let entry = table.find_entry(key, |entry| std::ptr::eq(entry.node.as_ptr(), node));
-    let removed = entry.ok().map(|entry| entry.remove().0);
-    node.context.live_lists().remove(node.bytes());
-    // Removals leave tombstones that lower `capacity`, so judge by the bytes.
-    let wanted = SMALLEST_CAPACITY.max(2 * table.len());
-    if table.allocation_size() > 4 * wanted * size_of::<Entry>() {
-        table.shrink_to(wanted, |entry| entry.key);
+    shared.lists.kept.take_all().into_iter().for_each(|node| locked.release(shared, node));
+    (shared.lists.tally.lists.get(), shared.lists.tally.bytes.get())
+}
+
+/// The share of the table that falls to so many lists.
+pub(super) fn heap_bytes_for(lists: usize) -> usize {
+    let table = &lock().table;
+    let entries = table.len().max(SMALLEST_CAPACITY);
+    (table.heap_bytes() as u64 * lists as u64 / entries as u64) as usize
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        let Some(shared) = self.detach() else { return };
+        yield_point();
+        let key = self.contents.slots().key(&shared.secrets);
+        shared.cache.forget(key, self);
+        lock().remove(&shared, key, self, self.bytes());
     }
-    drop(locked);
-    debug_assert!(removed.is_some(), "every list has an entry until it is dropped");
+}
+
+impl Drop for Context {
+    #[inline]
+    fn drop(&mut self) {
+        // Whoever saw a handle and kept a list did so under the lock, and so before this takes it.
+        if let Some(shared) = self.give_up() {
+            yield_point();
+            release_kept(&shared);
+        }
+    }
 }

@@ -1,14 +1,16 @@
 //! Edits that follow a change of signature.
 
-use super::slots::Draft;
-use super::{AttrList, AttrSet, Context, Editor};
+use super::context::Context;
+use super::editor::Editor;
+use super::list::AttrList;
+use super::set::{AttrSet, SetId};
 use crate::Error;
-use crate::attr::{AllocSize, Attr, Kind, Place, Selection};
+use crate::attr::{AllocSize, Attr, Kind, Place};
 
 /// Edits to the parameters as a whole.
 ///
 /// `allocsize` names parameters by number, so it is renumbered with them, and removed if one that
-/// it names is.
+/// it names is. Each call copies the list; for many, use an [`Editor`].
 impl AttrList {
     /// Inserts a parameter with `set` at `index`, moving those from there on up by one.
     ///
@@ -46,7 +48,7 @@ impl AttrList {
     }
 }
 
-impl<'a> Editor<'a> {
+impl Editor<'_> {
     /// Inserts a parameter with `set` at `index`.
     ///
     /// # Errors
@@ -56,62 +58,54 @@ impl<'a> Editor<'a> {
         if !self.get(last).is_empty() {
             return Err(Error::new(format!("{last} has attributes and cannot move further up")));
         }
-        self.shift_params(|old| old.checked_add(u32::from(old >= index)));
+        // It may be unfinished, and empty all the same.
+        if self.draft.get(last) != SetId::EMPTY {
+            self.clear(last);
+        }
+        self.draft.insert_param(index);
+        self.renumber_alloc_size(|old| old.checked_add(u32::from(old >= index)));
         Ok(self.set(Place::Param(index), set))
     }
 
     /// Removes parameter `index`.
     pub fn remove_param(&mut self, index: u32) -> &mut Self {
-        self.shift_params(|old| (old != index).then(|| old - u32::from(old > index)));
+        if let Some(unfinished) = &mut self.unfinished {
+            unfinished.release(self.draft.get(Place::Param(index)));
+        }
+        self.draft.remove_param(index);
+        self.renumber_alloc_size(|old| (old != index).then(|| old - u32::from(old > index)));
         self
     }
 
     /// Rearranges the parameters: `sources` gives, for each new one in turn, its old index.
     pub fn permute_params(&mut self, sources: impl IntoIterator<Item = u32>) -> &mut Self {
-        self.settle();
         let moves: Vec<(u32, u32)> = (0..=u32::MAX).zip(sources).collect();
+        let mut draft = self.draft.without_params();
+        for &(new, old) in &moves {
+            draft.set(Place::Param(new), self.draft.get(Place::Param(old)));
+        }
+        if let Some(unfinished) = &mut self.unfinished {
+            draft.slots().iter().for_each(|(_, id)| unfinished.retain(id));
+            self.draft.slots().iter().for_each(|(_, id)| unfinished.release(id));
+        }
+        self.draft = draft;
         let renumber = |old| moves.iter().find(|(_, source)| *source == old).map(|(new, _)| *new);
-        self.rebuild(moves.iter().copied(), renumber);
+        self.renumber_alloc_size(renumber);
         self
     }
 
-    /// `renumber` must keep the order of the parameters that it keeps.
-    fn shift_params(&mut self, renumber: impl Fn(u32) -> Option<u32>) {
-        self.settle();
-        let moves = self.draft.slots().iter().filter_map(|(place, _)| match place {
-            Place::Param(old) => Some((renumber(old)?, old)),
-            Place::Function | Place::Return => None,
-        });
-        self.rebuild(moves.collect::<Vec<_>>(), renumber);
-    }
-
-    /// `moves` are pairs of new and old index, ascending by the new one.
-    fn rebuild(
-        &mut self,
-        moves: impl IntoIterator<Item = (u32, u32)>,
-        renumber: impl Fn(u32) -> Option<u32>,
-    ) {
-        let mut draft = Draft::empty();
-        draft.replace(Place::Function, 0, self.renumbered_function(renumber));
-        draft.replace(Place::Return, 0, self.interned(Place::Return).set);
-        for (new, old) in moves {
-            draft.replace(Place::Param(new), 0, self.interned(Place::Param(old)).set);
-        }
-        self.draft = draft;
-    }
-
-    fn renumbered_function(&self, renumber: impl Fn(u32) -> Option<u32>) -> &'a AttrSet {
-        let (sets, function) = (self.ctx.sets(), self.interned(Place::Function));
-        let renumbered = function.set.alloc_size().and_then(|old| {
+    fn renumber_alloc_size(&mut self, renumber: impl Fn(u32) -> Option<u32>) {
+        let Some(old) = self.kinds_of(self.draft.get(Place::Function)).alloc_size() else { return };
+        let renumbered = || {
             let count = match old.count_param() {
                 Some(count) => Some(renumber(count)?),
                 None => None,
             };
             AllocSize::new(renumber(old.size_param())?, count).ok()
-        });
-        match renumbered {
-            Some(size) => sets.with(function, Attr::alloc_size(size)),
-            None => sets.without(function, Selection::Kind(Kind::ALLOC_SIZE)),
-        }
+        };
+        match renumbered() {
+            Some(size) => self.add(Place::Function, Attr::alloc_size(size)),
+            None => self.remove(Place::Function, Kind::ALLOC_SIZE),
+        };
     }
 }

@@ -3,91 +3,151 @@
 //! Both tables are direct-mapped and may forget. An id is stored with `Release` after its set is
 //! in the arena, and loaded with `Acquire`, so whoever sees the id also sees the set.
 
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use super::hooks::visible;
+use once_cell::race::OnceBox;
+
+use super::hooks::{pretend_busy, visible};
 use super::set::SetId;
-use crate::attr::{Align, Kind};
+use crate::attr::Kind;
+use crate::attr::row::Payload;
+
+/// A table that is allocated only for a context that turns out to need it, so that small contexts
+/// stay small.
+struct OnDemand<T> {
+    table: OnceBox<T>,
+    demand: AtomicU32,
+}
+
+impl<T> OnDemand<T> {
+    const USES_BEFORE: u32 = 256;
+
+    const fn new() -> OnDemand<T> {
+        OnDemand { table: OnceBox::new(), demand: AtomicU32::new(0) }
+    }
+
+    /// Counts one use, and returns the table if there have been enough.
+    #[inline]
+    fn demand(&self, allocate: fn() -> Box<T>) -> Option<&T> {
+        self.table.get().or_else(|| {
+            let wanted = self.demand.fetch_add(1, Relaxed) >= Self::USES_BEFORE;
+            (wanted || pretend_busy()).then(|| self.table.get_or_init(allocate))
+        })
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.table.get().map_or(0, size_of_val)
+    }
+}
 
 /// The set that was last found for a hash. The caller compares contents.
-pub(super) struct RecentSets([AtomicU32; RecentSets::LENGTH]);
+pub(super) struct RecentSets(OnDemand<[AtomicU32; RecentSets::LENGTH]>);
 
 impl RecentSets {
     const LENGTH: usize = 2048;
 
-    pub(super) fn new() -> Box<RecentSets> {
-        Box::new(RecentSets([const { AtomicU32::new(SetId::EMPTY.0) }; RecentSets::LENGTH]))
+    pub(super) const fn new() -> RecentSets {
+        RecentSets(OnDemand::new())
     }
 
     #[inline]
-    fn entry(&self, hash: u64) -> &AtomicU32 {
-        &self.0[visible(hash) as usize % RecentSets::LENGTH]
+    fn index(hash: u32) -> usize {
+        visible(hash.into()) as usize % RecentSets::LENGTH
     }
 
     #[inline]
-    pub(super) fn guess(&self, hash: u64) -> SetId {
-        SetId(self.entry(hash).load(Acquire))
+    pub(super) fn guess(&self, hash: u32) -> SetId {
+        let entry = self.0.table.get().map(|table| &table[RecentSets::index(hash)]);
+        entry.map_or(SetId::EMPTY, |entry| SetId(entry.load(Acquire)))
     }
 
-    pub(super) fn remember(&self, hash: u64, id: SetId) {
-        self.entry(hash).store(id.0, Release);
+    #[inline]
+    pub(super) fn remember(&self, hash: u32, id: SetId) {
+        let allocate = || Box::new([const { AtomicU32::new(SetId::EMPTY.0) }; RecentSets::LENGTH]);
+        if let Some(table) = self.0.demand(allocate) {
+            table[RecentSets::index(hash)].store(id.0, Release);
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
     }
 }
 
-/// An edit small enough to name in a byte. Never 0, which marks an unused memo entry.
+/// An edit small enough to name in a few bits: a kind, then its new value or "removed". Never 0,
+/// which marks an unused memo entry.
 #[derive(Clone, Copy)]
-pub(super) struct Step(u8);
-
-const FIRST_ALIGN_STEP: usize = 1 + Kind::COUNT;
-const _: () = assert!(FIRST_ALIGN_STEP + Align::MAX.log2() as usize <= u8::MAX as usize);
+pub(super) struct Step(u32);
 
 impl Step {
-    /// Removes `kind` from a set that has it, or adds it as a flag to one that does not.
+    const KIND_BITS: u32 = 7;
+    const VALUE_BITS: u32 = 13;
+    const BITS: u32 = Step::KIND_BITS + Step::VALUE_BITS;
+    const REMOVED: u32 = (1 << Step::VALUE_BITS) - 1;
+
     #[inline]
-    pub(super) fn toggle(kind: Kind) -> Step {
-        Step(1 + kind.index() as u8)
+    fn new(kind: Kind, value: u32) -> Step {
+        const { assert!(Kind::COUNT < 1 << Step::KIND_BITS) };
+        Step((1 + kind.index() as u32) << Step::VALUE_BITS | value)
+    }
+
+    /// Flags, alignments, `captures`, most of `memory` and sizes under 8 KB all fit.
+    #[inline]
+    pub(super) fn add(kind: Kind, int: u64) -> Option<Step> {
+        let is_align = kind.row().payload == Payload::Align;
+        let value = if is_align { int.trailing_zeros().into() } else { int };
+        (value < Step::REMOVED.into()).then(|| Step::new(kind, value as u32))
     }
 
     #[inline]
-    pub(super) fn align(log2: u32) -> Step {
-        Step(FIRST_ALIGN_STEP as u8 + log2 as u8)
+    pub(super) fn remove(kind: Kind) -> Step {
+        Step::new(kind, Step::REMOVED)
     }
 }
 
-/// The results of recent edits. An entry is the first set's id, the step, and the result's id.
-pub(super) struct EditMemo([AtomicU64; EditMemo::LENGTH]);
-
-const ID_BITS: u32 = (u64::BITS - u8::BITS) / 2;
+/// The results of recent edits. An entry is the first set's id, the step, and the result's id, so
+/// a hit reads neither set.
+pub(super) struct EditMemo(OnDemand<[AtomicU64; EditMemo::LENGTH]>);
 
 impl EditMemo {
     const LENGTH: usize = 4096;
+    /// A larger id is never remembered, and so never found.
+    const ID_BITS: u32 = (u64::BITS - Step::BITS) / 2;
 
-    pub(super) fn new() -> Box<EditMemo> {
-        Box::new(EditMemo([const { AtomicU64::new(0) }; EditMemo::LENGTH]))
+    pub(super) const fn new() -> EditMemo {
+        EditMemo(OnDemand::new())
     }
 
+    /// Where the question goes, and how it is written.
     #[inline]
-    fn entry(&self, from: SetId, step: Step) -> (&AtomicU64, u64) {
-        // Ids are dense, so each step takes a run of entries; a stride near the golden section of
-        // the length keeps the runs apart.
-        const STRIDE: usize = 2531;
-        let index = (from.0 as usize).wrapping_add(usize::from(step.0) * STRIDE);
-        let key = u64::from(from.0) << u8::BITS | u64::from(step.0);
-        (&self.0[index % EditMemo::LENGTH], key)
+    fn locate(from: SetId, step: Step) -> (usize, u64) {
+        // Ids are dense, so each step takes a run of entries, which starts at the step's hash.
+        const GOLDEN_RATIO: u32 = 0x9E37_79B9;
+        let start = step.0.wrapping_mul(GOLDEN_RATIO) >> (u32::BITS - EditMemo::LENGTH.ilog2());
+        let question = u64::from(from.0) << Step::BITS | u64::from(step.0);
+        (from.0.wrapping_add(start) as usize % EditMemo::LENGTH, question)
     }
 
     #[inline]
     pub(super) fn get(&self, from: SetId, step: Step) -> Option<SetId> {
-        let (entry, key) = self.entry(from, step);
-        let packed = entry.load(Acquire);
-        (packed >> ID_BITS == key).then_some(SetId(packed as u32 % (1 << ID_BITS)))
+        let (index, question) = EditMemo::locate(from, step);
+        let entry = self.0.table.get()?[index].load(Acquire);
+        let answer = SetId(entry as u32 % (1 << EditMemo::ID_BITS));
+        (entry >> EditMemo::ID_BITS == question).then_some(answer)
     }
 
     pub(super) fn remember(&self, from: SetId, step: Step, to: SetId) {
-        if (from.0 | to.0) >> ID_BITS == 0 {
-            let (entry, key) = self.entry(from, step);
-            entry.store(key << ID_BITS | u64::from(to.0), Release);
+        let allocate = || Box::new([const { AtomicU64::new(0) }; EditMemo::LENGTH]);
+        if (from.0 | to.0) >> EditMemo::ID_BITS == 0
+            && let Some(table) = self.0.demand(allocate)
+        {
+            let (index, question) = EditMemo::locate(from, step);
+            table[index].store(question << EditMemo::ID_BITS | u64::from(to.0), Release);
         }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
     }
 }

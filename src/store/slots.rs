@@ -1,83 +1,91 @@
 //! Which set stands at which place.
 //!
-//! The function, the result and the first parameters have fixed slots, so that the usual query is
-//! one load without a search, and the usual edit is a copy of 64 bytes. The rest are a sorted
-//! array of the places in use, so that `Param(u32::MAX)` costs no more than any other.
+//! The function, the result and the first five parameters have fixed slots, which is enough for 98%
+//! of real lists. So the usual query needs no search, and the usual edit copies 28 bytes. The rest
+//! are a sorted array of the places in use, so that `Param(u32::MAX)` costs no more than any other.
 
-use std::borrow::Cow;
+use super::hash::{Secrets, fold, spread};
+use super::hooks::visible;
+use super::set::SetId;
+use crate::attr::Place;
 
-use super::hash;
-use super::set::{AttrSet, SetId};
-use crate::attr::{Place, Summary};
+/// The position of parameter 0, after the function and the result.
+pub(super) const FIRST_PARAM: usize = 2;
+pub(super) const NEAR_PARAMS: u32 = 5;
+pub(super) const NEAR_SLOTS: usize = FIRST_PARAM + NEAR_PARAMS as usize;
 
-const NEAR_SLOTS: usize = 8;
+/// Where a place has its slot.
+#[derive(Clone, Copy)]
+pub(super) enum Seat {
+    /// An index into [`Near`].
+    Near(usize),
+    /// The number of a parameter past those.
+    Far(u32),
+}
 
-/// A set's id above its [`Summary`]. One integer, so that slots are compared in bulk.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Slot(u64);
-
-impl Slot {
-    pub(super) const EMPTY: Slot = Slot(0);
-
+impl Seat {
     #[inline]
-    fn of(set: &AttrSet) -> Slot {
-        Slot(u64::from(set.id.0) << 32 | u64::from(set.scalars().word.summary().bits()))
-    }
-
-    #[inline]
-    pub(super) fn id(self) -> SetId {
-        SetId((self.0 >> 32) as u32)
-    }
-
-    #[inline]
-    pub(super) fn summary(self) -> Summary {
-        Summary::from_bits(self.0 as u32)
+    pub(super) fn of(place: Place) -> Seat {
+        match place {
+            Place::Function => Seat::Near(0),
+            Place::Return => Seat::Near(1),
+            Place::Param(n @ ..NEAR_PARAMS) => Seat::Near(FIRST_PARAM + n as usize),
+            Place::Param(n) => Seat::Far(n),
+        }
     }
 }
 
-/// The slots of the places that every list has room for.
+#[inline]
+fn near_place(position: usize) -> Place {
+    match position {
+        0 => Place::Function,
+        1 => Place::Return,
+        _ => Place::Param((position - FIRST_PARAM) as u32),
+    }
+}
+
+/// The slots that every list has room for.
 #[derive(Clone, Copy)]
-pub(super) struct Near([Slot; NEAR_SLOTS]);
+pub(super) struct Near(pub(super) [SetId; NEAR_SLOTS]);
 
 impl Near {
-    pub(super) const EMPTY: Near = Near([Slot::EMPTY; NEAR_SLOTS]);
+    pub(super) const EMPTY: Near = Near([SetId::EMPTY; NEAR_SLOTS]);
 
+    /// A copy with `id` at `position`. Storing one id and then loading its pair would stall.
     #[inline]
-    pub(super) fn get(&self, place: Place) -> Option<Slot> {
-        self.0.get(usize::try_from(position(place)).ok()?).copied()
+    pub(super) fn with(&self, position: usize, id: SetId) -> Near {
+        Near(std::array::from_fn(|n| if n == position { id } else { self.0[n] }))
+    }
+
+    /// The ids in pairs, which halves the work of hashing and comparing them.
+    #[inline]
+    fn words(&self) -> [u64; 4] {
+        let id = |n: usize| self.0.get(n).map_or(0, |id| u64::from(id.0));
+        std::array::from_fn(|pair| id(2 * pair) | id(2 * pair + 1) << 32)
     }
 }
 
 impl PartialEq for Near {
     #[inline]
     fn eq(&self, other: &Near) -> bool {
-        self.0.iter().zip(&other.0).fold(0, |differing, (a, b)| differing | a.0 ^ b.0) == 0
+        self.words().iter().zip(other.words()).fold(0, |differing, (a, b)| differing | a ^ b) == 0
     }
 }
 
-/// A place past the near ones, whose slot is not empty.
+/// A parameter past the near ones, whose set is not empty.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Far {
-    position: u64,
-    slot: Slot,
+    pub(super) param: u32,
+    pub(super) id: SetId,
 }
 
-/// Numbers the places from 0, in their order.
-#[inline]
-fn position(place: Place) -> u64 {
-    match place {
-        Place::Function => 0,
-        Place::Return => 1,
-        Place::Param(n) => u64::from(n) + 2,
-    }
+pub(super) fn search(far: &[Far], param: u32) -> Result<usize, usize> {
+    far.binary_search_by_key(&param, |far| far.param)
 }
 
-fn place_at(position: u64) -> Place {
-    match position {
-        0 => Place::Function,
-        1 => Place::Return,
-        _ => Place::Param((position - 2) as u32),
-    }
+#[inline(never)]
+pub(super) fn far_id(far: &[Far], param: u32) -> SetId {
+    search(far, param).map_or(SetId::EMPTY, |at| far[at].id)
 }
 
 /// The slots of a list or a draft, to read.
@@ -92,19 +100,26 @@ impl<'a> Slots<'a> {
     pub(super) const EMPTY: Slots<'static> = Slots { near: &Near::EMPTY, far: &[] };
 
     #[inline]
-    pub(super) fn get(self, place: Place) -> Slot {
-        self.near.get(place).unwrap_or_else(|| far_slot(self.far, position(place)))
+    pub(super) fn is_empty(self) -> bool {
+        self == Slots::EMPTY
     }
 
-    /// The places in use, in order.
-    pub(super) fn iter(self) -> impl DoubleEndedIterator<Item = (Place, Slot)> + Clone + 'a {
-        let near = self.near.0.iter().enumerate().filter(|(_, slot)| **slot != Slot::EMPTY);
-        let near = near.map(|(position, slot)| (place_at(position as u64), *slot));
-        near.chain(self.far.iter().map(|far| (place_at(far.position), far.slot)))
+    /// What the global table and the caches find a list by. It is made from the ids, not from the
+    /// sets' hashes, so that an edit that the memo knows never waits for a set to load.
+    #[inline]
+    pub(super) fn key(self, secrets: &Secrets) -> u64 {
+        let words = self.near.words();
+        let product = |n: usize| fold(words[n] ^ secrets[n], words[n + 1] ^ secrets[n + 1]);
+        let with_far =
+            |key, far: &Far| spread(key ^ u64::from(far.param) << 32 ^ u64::from(far.id.0));
+        visible(self.far.iter().fold(spread(product(0).wrapping_add(product(2))), with_far))
     }
 
-    pub(super) fn len(self) -> usize {
-        self.near.0.iter().filter(|slot| **slot != Slot::EMPTY).count() + self.far.len()
+    #[inline]
+    pub(super) fn iter(self) -> InUse<'a> {
+        let bit = |n: usize| u8::from(self.near.0[n] != SetId::EMPTY) << n;
+        let left = (0..NEAR_SLOTS).fold(0, |left, n| left | bit(n));
+        InUse { near: self.near, left, far: self.far.iter() }
     }
 }
 
@@ -115,79 +130,48 @@ impl PartialEq for Slots<'_> {
     }
 }
 
-fn search(far: &[Far], position: u64) -> Result<usize, usize> {
-    far.binary_search_by_key(&position, |far| far.position)
-}
-
-#[inline(never)]
-fn far_slot(far: &[Far], position: u64) -> Slot {
-    search(far, position).map_or(Slot::EMPTY, |at| far[at].slot)
-}
-
-/// A list that is being changed and may never be allocated. Its sets belong to one context.
+/// The places in use, in order.
 #[derive(Clone)]
-pub(super) struct Draft<'a> {
-    pub(super) hash: u64,
-    pub(super) near: Near,
-    pub(super) far: Cow<'a, [Far]>,
+pub(super) struct InUse<'a> {
+    near: &'a Near,
+    /// A bit for each near slot that is still to come.
+    left: u8,
+    far: std::slice::Iter<'a, Far>,
 }
 
-impl<'a> Draft<'a> {
+impl InUse<'_> {
     #[inline]
-    pub(super) fn new(hash: u64, slots: Slots<'a>) -> Draft<'a> {
-        Draft { hash, near: *slots.near, far: Cow::Borrowed(slots.far) }
+    fn take_near(&mut self, position: u32) -> (Place, SetId) {
+        self.left ^= 1 << position;
+        (near_place(position as usize), self.near.0[position as usize])
     }
+}
+
+impl Iterator for InUse<'_> {
+    type Item = (Place, SetId);
 
     #[inline]
-    pub(super) fn empty() -> Draft<'a> {
-        Draft::new(0, Slots::EMPTY)
-    }
-
-    #[inline]
-    pub(super) fn slots(&self) -> Slots<'_> {
-        Slots { near: &self.near, far: &self.far }
-    }
-
-    #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.hash == 0 && self.slots() == Slots::EMPTY
-    }
-
-    /// Whether filling or emptying places one by one would move too many slots.
-    #[inline]
-    pub(super) fn is_long(&self) -> bool {
-        self.far.len() > 64
-    }
-
-    /// Whether `place` is empty and can be filled without moving another slot.
-    #[inline]
-    pub(super) fn can_append(&self, place: Place) -> bool {
-        match self.near.get(place) {
-            Some(slot) => slot == Slot::EMPTY,
-            None => self.far.last().is_none_or(|last| last.position < position(place)),
+    fn next(&mut self) -> Option<(Place, SetId)> {
+        match self.left {
+            0 => self.far.next().map(|far| (Place::Param(far.param), far.id)),
+            left => Some(self.take_near(left.trailing_zeros())),
         }
     }
 
-    /// Puts `set` at `place`, where the set that hashes to `old_hash` stood.
     #[inline]
-    pub(super) fn replace(&mut self, place: Place, old_hash: u64, set: &AttrSet) {
-        let position = position(place);
-        let others = self.hash.wrapping_sub(hash::term(position, old_hash));
-        self.hash = others.wrapping_add(hash::term(position, set.hash));
-        if position < NEAR_SLOTS as u64 {
-            self.near.0[position as usize] = Slot::of(set);
-        } else {
-            replace_far(self.far.to_mut(), Far { position, slot: Slot::of(set) });
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let len = self.left.count_ones() as usize + self.far.len();
+        (len, Some(len))
+    }
+}
+
+impl DoubleEndedIterator for InUse<'_> {
+    fn next_back(&mut self) -> Option<(Place, SetId)> {
+        match self.far.next_back() {
+            Some(far) => Some((Place::Param(far.param), far.id)),
+            None => Some(self.take_near(self.left.checked_ilog2()?)),
         }
     }
 }
 
-#[inline(never)]
-fn replace_far(far: &mut Vec<Far>, new: Far) {
-    match (search(far, new.position), new.slot) {
-        (Ok(at), Slot::EMPTY) => _ = far.remove(at),
-        (Ok(at), _) => far[at] = new,
-        (Err(_), Slot::EMPTY) => {}
-        (Err(at), _) => far.insert(at, new),
-    }
-}
+impl ExactSizeIterator for InUse<'_> {}

@@ -118,6 +118,7 @@ fn assert_answers_match(list: &AttrList, expected: &Model, rng: &mut Rng) {
     for key in model::KEYS {
         let value = attrs.iter().find(|attr| attr.key() == Some(key)).and_then(Attr::value);
         assert_eq!(list.get(place).string_bytes(key), value);
+        assert_eq!(list.has_string(place, key), value.is_some());
     }
     let spellings: Vec<_> = attrs.iter().map(Attr::to_string).collect();
     assert_eq!(list.get(place).as_str(), spellings.join(" "));

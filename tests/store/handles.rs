@@ -12,6 +12,7 @@ fn list_of(ctx: &Context, attr: Attr) -> AttrList {
 const _: () = {
     const fn goes_anywhere<T: Send + Sync + UnwindSafe + RefUnwindSafe + 'static>() {}
     goes_anywhere::<(Context, AttrList, AttrSet, AttrBuilder, AttrMask, Attr, Error)>();
+    goes_anywhere::<(irattr::Editor<'_>, irattr::Generations, irattr::OwnedSet)>();
     assert!(size_of::<AttrList>() == size_of::<usize>());
     assert!(size_of::<Context>() == size_of::<usize>());
 };

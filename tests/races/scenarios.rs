@@ -1,28 +1,9 @@
-//! The store's races. Under `--cfg irattr_shuttle`, `shuttle` chooses the schedules; otherwise real
-//! threads run each race many times. `--cfg irattr_short_hash` makes nearly all hashes collide.
+//! The races. `main.rs` runs them on real threads, and `modelled.rs` under `shuttle`'s schedules.
 
-use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place};
-#[cfg(irattr_shuttle)]
-use shuttle::{sync::Barrier, thread};
 use std::sync::Arc;
-#[cfg(not(irattr_shuttle))]
-use std::{sync::Barrier, thread};
 
-/// Runs `race` under about `runs` schedules, the same ones every time.
-#[cfg(irattr_shuttle)]
-fn explore(runs: usize, race: fn()) {
-    use shuttle::scheduler::{PctScheduler, RandomScheduler};
-    let mut config = shuttle::Config::new();
-    config.stack_size = 1 << 18;
-    config.failure_persistence = shuttle::FailurePersistence::Print;
-    shuttle::Runner::new(RandomScheduler::new_from_seed(1, runs / 2), config.clone()).run(race);
-    shuttle::Runner::new(PctScheduler::new_from_seed(2, 3, runs / 2), config).run(race);
-}
-
-#[cfg(not(irattr_shuttle))]
-fn explore(runs: usize, race: fn()) {
-    (0..runs / 10).for_each(|_| race());
-}
+use super::irattr::{Attr, AttrBuilder, AttrList, Context, Generations, Kind, Place};
+use super::{Barrier, explore, thread};
 
 fn together<A: Send + 'static, B>(
     first: impl FnOnce() -> A + Send + 'static,
@@ -140,7 +121,7 @@ fn a_context_may_be_dropped_during_an_edit() {
 
 #[test]
 fn a_set_can_be_read_right_after_another_thread_interns_it() {
-    /// Enough sets to cross from the arena's first chunk into the next.
+    /// Enough sets to cross from the arena's first page into the next.
     fn intern_and_read(ctx: &Context) -> Vec<usize> {
         let read = |bytes| {
             let set = ctx.intern(&AttrBuilder::from([Attr::dereferenceable(bytes).unwrap()]));
@@ -179,5 +160,107 @@ fn lists_stay_unique_while_the_table_grows() {
             (0..).zip(lists).for_each(|(n, held)| assert_is_the_only(&ctx, held, n));
         }
         assert_eq!(ctx.stats().lists(), 40);
+    });
+}
+
+/// A context in which enough lists have died for it to keep new ones.
+fn keeping_context() -> Context {
+    let ctx = Context::new();
+    (0..super::DEATHS_BEFORE_KEEPING).for_each(|n| drop(list(&ctx, 100 + n)));
+    ctx
+}
+
+#[test]
+fn a_kept_list_may_be_revived_while_it_is_evicted() {
+    explore(4000, || {
+        let ctx = keeping_context();
+        let theirs = ctx.clone();
+        // Twice, so that a cache may hold it too.
+        (0..2).for_each(|_| drop(list(&ctx, 0)));
+        let evict = move || (1..4).for_each(|n| drop(list(&theirs, n)));
+        let ((), revived) = together(evict, || list(&ctx, 0));
+        assert_is_the_only(&ctx, &revived, 0);
+        assert_eq!(ctx.stats().lists(), 1);
+    });
+}
+
+#[test]
+fn a_kept_list_may_lose_its_last_handle_while_it_is_released() {
+    explore(2000, || {
+        let ctx = keeping_context();
+        let dying = list(&ctx, 0);
+        let ((), counted) = together(move || drop(dying), || ctx.stats().lists());
+        assert!(counted <= 1);
+        assert_eq!(ctx.stats().lists(), 0);
+    });
+}
+
+#[test]
+fn a_count_leaves_out_lists_that_another_thread_has_left_behind() {
+    explore(2000, || {
+        let ctx = keeping_context();
+        let (theirs, _held) = (ctx.clone(), list(&ctx, 9));
+        let churn = move || (0..4).for_each(|n| drop(list(&theirs, n)));
+        let ((), counted) = together(churn, || ctx.stats().lists());
+        // The other thread has at most one handle, and with short hashes may be passing others.
+        assert!(matches!(counted, 1 | 2) || cfg!(irattr_short_hash), "{counted} lists");
+        assert_eq!(ctx.stats().lists(), 1);
+    });
+}
+
+/// A kept list and its context hold each other, so one that is kept too late would leak both.
+#[test]
+fn no_list_is_kept_after_the_last_handle_to_its_context() {
+    explore(4000, || {
+        let ctx = keeping_context();
+        let (other, survivor) = (ctx.clone(), list(&ctx, 0));
+        let own = survivor.context().unwrap();
+        together(
+            move || drop(other),
+            || {
+                drop(ctx);
+                (1..3).for_each(|n| drop(list(own, n)));
+                drop(list(&own.clone(), 3));
+            },
+        );
+        // Unlike `stats`, this releases nothing.
+        assert_eq!(super::lists_with_kept(own).unwrap_or(1), 1);
+        assert_eq!(own.stats().lists(), 1);
+    });
+}
+
+#[test]
+fn a_list_may_be_edited_while_its_generation_ends() {
+    fn work(generations: &Generations, mut list: AttrList) -> AttrList {
+        list.add(&generations.current(), Place::Function, Attr::COLD);
+        list.add(&generations.current(), Place::Return, Attr::NO_UNDEF);
+        list
+    }
+    explore(2000, || {
+        let generations = Arc::new(Generations::with_limit(100));
+        let start = list(&generations.current(), 0);
+        let theirs = (Arc::clone(&generations), start.clone());
+        let (first, second) =
+            together(move || work(&theirs.0, theirs.1), || work(&generations, start));
+        assert_eq!(first, second);
+        assert_eq!(first.len(), 3);
+    });
+}
+
+#[test]
+fn wide_sets_stay_apart_while_two_threads_import_them() {
+    fn wide(last: char) -> AttrList {
+        let mut list = AttrList::new();
+        let value = format!("{}{last}", "x".repeat(400));
+        list.add(&Context::new(), Place::Function, Attr::string("k", value));
+        list
+    }
+    explore(600, || {
+        let ctx = Context::new();
+        let import = |ctx: &Context| ['a', 'b', 'a'].map(|last| ctx.import(&wide(last)));
+        let theirs = ctx.clone();
+        let (first, second) = together(move || import(&theirs), || import(&ctx));
+        assert!(first == second && first[0] == first[2] && first[0] != first[1]);
+        assert_eq!(ctx.stats().sets(), 2);
     });
 }

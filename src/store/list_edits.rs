@@ -1,0 +1,95 @@
+//! Changing a list, one edit at a time.
+
+use super::context::Context;
+use super::editor::Editor;
+use super::list::AttrList;
+use super::set::{AttrSet, SetId};
+use super::slots::{Seat, Slots};
+use crate::attr::{Attr, Attrs, Place, Selector};
+
+/// Single edits. Each points this handle at a list of `ctx`, importing what came from another.
+///
+/// Each result is a whole list, and its set stays as long as `ctx`. For many edits to one list, use
+/// [`edit`](Self::edit).
+impl AttrList {
+    /// The near slot of `place`, if the edit is of the usual sort: no import and no search.
+    #[inline(always)]
+    fn usual_slot(&self, ctx: &Context, place: Place) -> Option<(usize, SetId)> {
+        match Seat::of(place) {
+            Seat::Near(position) if !self.is_foreign_to(ctx) => {
+                Some((position, self.contents().slots().near.0[position]))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, ctx: &Context, position: usize, id: SetId) {
+        let Slots { near, far } = self.contents().slots();
+        if near.0[position] != id {
+            *self = AttrList::from_slots(ctx, Slots { near: &near.with(position, id), far });
+        }
+    }
+
+    #[inline(never)]
+    fn with_editor(&mut self, ctx: &Context, edit: impl FnOnce(&mut Editor<'_>)) {
+        let mut editor = self.edit(ctx);
+        edit(&mut editor);
+        *self = editor.finish();
+    }
+
+    /// Adds `attr` at `place`, replacing the value of its kind or key if that is present.
+    #[inline(always)]
+    pub fn add(&mut self, ctx: &Context, place: Place, attr: Attr) {
+        match self.usual_slot(ctx, place) {
+            Some((position, old)) => self.put(ctx, position, ctx.sets().with(old, attr)),
+            None => self.with_editor(ctx, |editor| _ = editor.add(place, attr)),
+        }
+    }
+
+    /// Adds every attribute of `attrs` at `place`.
+    pub fn add_all(&mut self, ctx: &Context, place: Place, attrs: &Attrs) {
+        match self.usual_slot(ctx, place) {
+            Some((position, old)) => {
+                self.put(ctx, position, ctx.intern(&ctx.sets().get(old).union(attrs)).id);
+            }
+            None => self.with_editor(ctx, |editor| _ = editor.add_all(place, attrs)),
+        }
+    }
+
+    /// Removes a [`Kind`](crate::Kind), a string key, or all that an
+    /// [`AttrMask`](crate::AttrMask) names, at `place`.
+    #[inline(always)]
+    pub fn remove(&mut self, ctx: &Context, place: Place, what: impl Selector) {
+        match self.usual_slot(ctx, place) {
+            Some((position, old)) => {
+                self.put(ctx, position, ctx.sets().without(old, what.selection()));
+            }
+            None => self.with_editor(ctx, |editor| _ = editor.remove(place, what)),
+        }
+    }
+
+    /// Replaces all attributes at `place` with `set`.
+    #[inline]
+    pub fn set(&mut self, ctx: &Context, place: Place, set: &AttrSet) {
+        match self.usual_slot(ctx, place) {
+            Some((position, _)) => self.put(ctx, position, ctx.sets().adopt(set).id),
+            None => self.with_editor(ctx, |editor| _ = editor.set(place, set)),
+        }
+    }
+
+    /// Removes all attributes at `place`.
+    pub fn clear(&mut self, ctx: &Context, place: Place) {
+        *self = self.edit(ctx).clear(place).finish();
+    }
+
+    /// Replaces all attributes at `to` with those at `from`.
+    pub fn copy(&mut self, ctx: &Context, from: Place, to: Place) {
+        *self = self.edit(ctx).copy(from, to).finish();
+    }
+
+    /// Adds every attribute of `other` at its place. Where both have a value, `other`'s wins.
+    pub fn merge(&mut self, ctx: &Context, other: &AttrList) {
+        *self = self.edit(ctx).merge(other).finish();
+    }
+}

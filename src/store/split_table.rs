@@ -1,0 +1,173 @@
+//! A hash table that grows and shrinks in bounded steps.
+//!
+//! One table of four million entries takes a third of a second to double, under a lock that others
+//! wait for. This is a row of small tables instead, which gains or loses one at a time (linear
+//! hashing), so no call moves more than a few thousand entries.
+
+use hashbrown::HashTable;
+
+use super::hooks::limit;
+
+/// The mean number of entries in a segment at which one more is made. Some hold twice as many.
+const SEGMENT_ENTRIES: usize = limit(4096, 4);
+
+/// A segment does not shrink below this, so that a few entries coming and going never resize it.
+pub(super) const SMALLEST_CAPACITY: usize = 256;
+
+pub(super) trait Keyed {
+    /// A hash, all of whose bits are well mixed.
+    fn key(&self) -> u64;
+}
+
+pub(super) struct SplitTable<T> {
+    segments: Vec<HashTable<T>>,
+    len: usize,
+}
+
+/// The segment of `key` when there are `count`. Those that have been split look at one bit more.
+#[inline]
+fn segment_of(key: u64, count: usize) -> usize {
+    if count <= 1 {
+        return 0;
+    }
+    // A segment uses the lowest and the highest bits itself.
+    let (bits, mask) = ((key >> 24) as usize, count.next_power_of_two() - 1);
+    if bits & mask < count { bits & mask } else { bits & mask >> 1 }
+}
+
+/// The segment from which segment `index` is split.
+fn parent_of(index: usize) -> usize {
+    index ^ 1 << index.ilog2()
+}
+
+impl<T> Default for SplitTable<T> {
+    fn default() -> Self {
+        SplitTable::new()
+    }
+}
+
+impl<T> SplitTable<T> {
+    pub(super) const fn new() -> Self {
+        SplitTable { segments: Vec::new(), len: 0 }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        let row = self.segments.capacity() * size_of::<HashTable<T>>();
+        row + self.segments.iter().map(HashTable::allocation_size).sum::<usize>()
+    }
+}
+
+impl<T: Keyed> SplitTable<T> {
+    #[inline]
+    fn segment(&self, key: u64) -> Option<&HashTable<T>> {
+        self.segments.get(segment_of(key, self.segments.len()))
+    }
+
+    #[inline]
+    pub(super) fn find(&self, key: u64, is_wanted: impl FnMut(&T) -> bool) -> Option<&T> {
+        self.segment(key)?.find(key, is_wanted)
+    }
+
+    /// Every entry that has `key`.
+    pub(super) fn all(&self, key: u64) -> impl Iterator<Item = &T> {
+        let near_by = self.segment(key).into_iter().flat_map(move |part| part.iter_hash(key));
+        near_by.filter(move |entry| entry.key() == key)
+    }
+
+    #[inline]
+    pub(super) fn insert(&mut self, entry: T) {
+        if self.len >= self.segments.len() * SEGMENT_ENTRIES {
+            self.split();
+        }
+        let index = segment_of(entry.key(), self.segments.len());
+        self.segments[index].insert_unique(entry.key(), entry, T::key);
+        self.len += 1;
+    }
+
+    #[inline]
+    pub(super) fn remove(&mut self, key: u64, is_wanted: impl FnMut(&T) -> bool) -> Option<T> {
+        let count = self.segments.len();
+        let segment = self.segments.get_mut(segment_of(key, count))?;
+        let (removed, _) = segment.find_entry(key, is_wanted).ok()?.remove();
+        // Removals leave tombstones that lower `capacity`, so judge by the bytes.
+        let wanted = SMALLEST_CAPACITY.max(2 * segment.len());
+        if segment.allocation_size() > 4 * wanted * size_of::<T>() {
+            segment.shrink_to(wanted, T::key);
+        }
+        self.len -= 1;
+        if 4 * self.len < (count - 1) * SEGMENT_ENTRIES {
+            self.join();
+        }
+        Some(removed)
+    }
+
+    #[cold]
+    fn split(&mut self) {
+        let new = self.segments.len();
+        if new == 0 {
+            return self.segments.push(HashTable::new());
+        }
+        let half = self.segments[parent_of(new)].len() / 2;
+        self.segments.push(HashTable::with_capacity(half));
+        let old = &mut self.segments[parent_of(new)];
+        let entries = std::mem::replace(old, HashTable::with_capacity(half));
+        self.spread(entries);
+    }
+
+    #[cold]
+    fn join(&mut self) {
+        let entries = self.segments.pop().unwrap_or_default();
+        if self.segments.capacity() > 4 * self.segments.len() {
+            self.segments.shrink_to(2 * self.segments.len());
+        }
+        self.spread(entries);
+    }
+
+    fn spread(&mut self, entries: HashTable<T>) {
+        for entry in entries {
+            let index = segment_of(entry.key(), self.segments.len());
+            self.segments[index].insert_unique(entry.key(), entry, T::key);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::{Keyed, SEGMENT_ENTRIES, SplitTable};
+    use crate::store::hash::spread;
+
+    /// Counts how often it is hashed, which a table does to move it.
+    struct Counted<'a>(u64, &'a Cell<usize>);
+
+    impl Keyed for Counted<'_> {
+        fn key(&self) -> u64 {
+            self.1.set(self.1.get() + 1);
+            spread(self.0)
+        }
+    }
+
+    #[test]
+    fn no_call_moves_more_than_a_segment_and_none_loses_an_entry() {
+        let (count, hashed) = (40 * SEGMENT_ENTRIES as u64, Cell::new(0));
+        let mut table = SplitTable::new();
+        let mut most = 0;
+        for n in 0..count {
+            table.insert(Counted(n, &hashed));
+            most = most.max(hashed.take());
+        }
+        assert!((0..count).all(|n| table.find(spread(n), |entry| entry.0 == n).is_some()));
+        for n in 0..count {
+            assert!(table.remove(spread(n), |entry| entry.0 == n).is_some(), "{n} is lost");
+            most = most.max(hashed.take());
+        }
+        assert!(most < 8 * SEGMENT_ENTRIES, "one call hashed {most} entries");
+        assert_eq!((table.len(), table.segments.len()), (0, 1));
+        assert!(table.heap_bytes() < 20_000);
+    }
+}
