@@ -25,20 +25,14 @@
 //! # Ok::<(), irattr::Error>(())
 //! ```
 
-use crate::bitcode::integer::{pack_memory, unpack_memory};
-use crate::rules::older::{LARGEST_ALIGN_BEFORE_14, check_writable, widen_memory};
+use crate::releases::integer::{from_integer, to_integer};
+use crate::releases::{check_writable, first_release, lacks, widen_memory};
 use crate::{Attr, Error, Kind, Release};
-
-/// Before this release `uwtable` was a flag.
-const UNWIND_TABLE_KINDS: u32 = 15;
 
 fn check_release(kind: Kind, release: Release) -> Result<(), Error> {
     check_writable(release)?;
     let first = kind.first_release();
-    if release < first {
-        return Err(Error::new(format!("{release} lacks `{kind}`: it needs {first}")));
-    }
-    Ok(())
+    if release < first { Err(lacks(release, format_args!("`{kind}`"), first)) } else { Ok(()) }
 }
 
 /// Returns the value that `LLVMCreateEnumAttribute` of `release` takes for `attr`: 0 for a flag.
@@ -51,18 +45,19 @@ fn check_release(kind: Kind, release: Release) -> Result<(), Error> {
 /// Fails for a string, type or range attribute, for a kind or an alignment that `release`
 /// lacks, and for a release before 5.
 pub fn to_value(attr: &Attr, release: Release) -> Result<u64, Error> {
-    let Some((kind, value)) = attr.kind().zip(attr.int()) else {
+    let Some((kind, _)) = attr.kind().zip(attr.int()) else {
         return Err(Error::new(format!("`{attr}` is neither a flag nor an integer attribute")));
     };
     check_release(kind, release)?;
-    if release.major() < 14 && attr.as_align() > Some(LARGEST_ALIGN_BEFORE_14) {
-        return Err(Error::new(format!("{release} lacks `{attr}`: it needs LLVM 14")));
+    let attr = match attr.as_memory() {
+        Some(effects) => &Attr::memory(widen_memory(release, effects)),
+        None => attr,
+    };
+    let first = first_release(attr, None);
+    if release < first && kind != Kind::UW_TABLE {
+        return Err(lacks(release, format_args!("`{attr}`"), first));
     }
-    Ok(match attr.as_memory() {
-        Some(effects) => pack_memory(release, widen_memory(release, effects)),
-        None if kind == Kind::UW_TABLE && release.major() < UNWIND_TABLE_KINDS => 0,
-        None => value,
-    })
+    Ok(to_integer(release, attr).unwrap_or(0))
 }
 
 /// Returns the attribute for which `LLVMGetEnumAttributeValue` of `release` gives `value`.
@@ -71,11 +66,5 @@ pub fn to_value(attr: &Attr, release: Release) -> Result<u64, Error> {
 /// Fails if `kind` holds no integer, cannot have this one, or is not in `release`.
 pub fn from_value(kind: Kind, value: u64, release: Release) -> Result<Attr, Error> {
     check_release(kind, release)?;
-    match kind {
-        Kind::MEMORY => unpack_memory(release, value).map(Attr::memory),
-        Kind::UW_TABLE if release.major() < UNWIND_TABLE_KINDS && value == 0 => {
-            Attr::try_from(kind)
-        }
-        _ => Attr::from_int(kind, value),
-    }
+    from_integer(release, kind, value)
 }

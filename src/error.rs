@@ -63,6 +63,20 @@ impl Error {
         Error(Box::new(Details { kind, message: message.into(), position: None }))
     }
 
+    #[cold]
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Error {
+        self.0.kind = kind;
+        self
+    }
+
+    /// Names the option that would have avoided an [`ErrorKind::UnknownAttribute`].
+    #[cold]
+    pub(crate) fn with_keep_unknown_hint(mut self) -> Error {
+        let separator = if self.0.message.ends_with('?') { " If not," } else { ";" };
+        self.0.message += &format!("{separator} `keep_unknown` keeps it as it is");
+        self
+    }
+
     /// Points the error at some bytes. It has a line and column once it is [`located`](Self::located).
     #[cold]
     pub(crate) fn at(mut self, span: Range<usize>) -> Error {

@@ -65,6 +65,7 @@ mod error;
 pub mod module;
 pub mod program;
 pub mod reason;
+mod releases;
 pub mod rules;
 mod store;
 pub mod text;
@@ -72,6 +73,7 @@ mod types;
 
 pub use attr::*;
 pub use error::{Error, ErrorKind};
+pub use releases::{Origin, SiteKind};
 pub use store::*;
 
 /// The manual's examples are tests too.

@@ -1,10 +1,11 @@
-//! LLVM 22's answers to the questions in `tests/cases`, or in the directory `IRATTR_CASES`.
+//! LLVM's answers to the questions in `tests/cases`, or in the directory `IRATTR_CASES`. Those of
+//! LLVM 22 are in the directory itself, and those of 23 in its folder `23`.
 
 use std::path::PathBuf;
 
-use irattr::rules::{self, Safety};
+use irattr::rules::{self, Rules, Safety};
 use irattr::text::{Parser, Printer};
-use irattr::{AttrBuilder, AttrList, Context, Kind, Place, module};
+use irattr::{AttrBuilder, AttrList, Attrs, Context, Kind, Origin, Place, Release, module};
 use serde_json::{Value, json};
 
 #[path = "conformance/reasoning.rs"]
@@ -64,42 +65,86 @@ fn list(ctx: &Context, value: &Value) -> Result<AttrList, Failure> {
     Ok(AttrList::from_sets(ctx, sets.collect::<Result<Vec<_>, Failure>>()?))
 }
 
+/// The release whose answers are expected.
+#[derive(Clone, Copy, PartialEq)]
+enum Llvm {
+    /// Asked through `Display` and the free functions of `rules`, which promise 22's answers.
+    V22,
+    V23,
+}
+
+impl Llvm {
+    fn release(self) -> Release {
+        if self == Llvm::V22 { Release::LLVM_22 } else { Release::LLVM_23 }
+    }
+
+    fn rules(self) -> Rules {
+        Rules::of(self.release()).unwrap()
+    }
+
+    fn check(self, file: &str, answer: impl Fn(&Context, &Value) -> Result<Value, Failure>) {
+        check(&if self == Llvm::V22 { file.to_owned() } else { format!("23/{file}") }, answer);
+    }
+
+    fn print(self, printer: Printer<'_>, place: Place, attrs: &Attrs) -> String {
+        if self == Llvm::V22 {
+            return printer.print(attrs);
+        }
+        let printer = printer.origin(Origin::new().writer(self.release()));
+        let printed = printer.print_for(self.release(), place, attrs).unwrap();
+        assert_eq!(printed.losses(), []);
+        printed.to_string()
+    }
+
+    fn to_json(self, list: &AttrList) -> Value {
+        match self {
+            Llvm::V22 => to_json(list),
+            Llvm::V23 => json_of(list, |place| self.print(Printer::new(), place, list.get(place))),
+        }
+    }
+}
+
 fn to_json(list: &AttrList) -> Value {
+    json_of(list, |place| list.get(place).as_str().to_owned())
+}
+
+fn json_of(list: &AttrList, text: impl Fn(Place) -> String) -> Value {
     let count = match list.iter().next_back() {
         Some((Place::Param(last), _)) => last + 1,
         _ => 0,
     };
-    let text = |place| list.get(place).as_str();
-    let args = Vec::from_iter((0..count).map(Place::Param).map(text));
+    let args = Vec::from_iter((0..count).map(Place::Param).map(&text));
     json!({"fn": text(Place::Function), "ret": text(Place::Return), "args": args})
 }
 
-#[test]
-fn text() {
-    check("text", |ctx, case| {
-        let (mut parser, on_function) = match string(&case["place"]) {
-            "fn" => (Parser::declaration(), true),
-            "group" => (Parser::group(), true),
-            _ => (Parser::new(place(&case["place"])), false),
+fn check_text(llvm: Llvm) {
+    llvm.check("text", |ctx, case| {
+        let (parser, place) = match string(&case["place"]) {
+            "fn" => (Parser::declaration(), Place::Function),
+            "group" => (Parser::group(), Place::Function),
+            _ => (Parser::new(place(&case["place"])), place(&case["place"])),
         };
-        let Ok(mut attrs) = parser.parse(string(&case["input"])) else {
-            return Ok(json!({"error": true}));
+        let (input, unpinned) = (string(&case["input"]), parser.without_hook());
+        let Ok(mut attrs) = parser.release(llvm.release()).parse(input) else {
+            // Without a pin it takes what 23 takes, and no more.
+            return Ok(json!({"error": llvm == Llvm::V22 || unpinned.parse(input).is_err()}));
         };
+        assert_eq!(unpinned.parse(input)?, attrs);
+        let on_function = place == Place::Function;
         let function_align = attrs.alignment().filter(|_| on_function);
         if on_function {
             attrs.remove(Kind::ALIGN);
         }
         Ok(json!({
-            "inline": ctx.intern(&attrs).as_str(),
-            "group": Printer::group().print(&attrs),
+            "inline": llvm.print(Printer::new(), place, ctx.intern(&attrs)),
+            "group": llvm.print(Printer::group(), place, &attrs),
             "function_align": function_align.map(|align| align.bytes()),
         }))
     });
 }
 
-#[test]
-fn edits() {
-    check("edits", |ctx, case| {
+fn check_edits(llvm: Llvm) {
+    llvm.check("edits", |ctx, case| {
         let mut list = list(ctx, &case["start"])?;
         let mut steps = case["steps"].clone();
         for step in steps.as_array_mut().unwrap() {
@@ -111,28 +156,37 @@ fn edits() {
                 ("clear", _) => list.clear(ctx, place),
                 (op, _) => return Err(format!("unknown operation {op}").into()),
             }
-            step["list"] = to_json(&list);
+            step["list"] = llvm.to_json(&list);
         }
         Ok(json!({"steps": steps}))
     });
 }
 
-#[test]
-fn verify() {
-    check("verify", |ctx, case| {
+fn check_verify(llvm: Llvm) {
+    llvm.check("verify", |ctx, case| {
         match module::Reader::new().signatures(true).read(ctx, string(&case["signature"])) {
             Ok(modules) => {
-                let mut sites = modules[0].functions().iter().flat_map(module::Function::sites);
-                Ok(json!({"ok": sites.all(|site| site.verify().unwrap().is_empty())}))
+                let sites = modules[0].functions().iter().flat_map(module::Function::sites);
+                let passes = |rules: Rules| {
+                    let mut sites = sites.clone();
+                    sites.all(|site| {
+                        rules.verify(site.attrs(), site.signature().unwrap()).is_empty()
+                    })
+                };
+                let ok = passes(llvm.rules());
+                assert!(!ok || passes(Rules::ANY), "{case}");
+                if llvm == Llvm::V22 {
+                    assert_eq!(sites.clone().all(|site| site.verify().unwrap().is_empty()), ok);
+                }
+                Ok(json!({"ok": ok}))
             }
             Err(_) => Ok(json!({"ok": false})),
         }
     });
 }
 
-#[test]
-fn incompatible() {
-    check("incompatible", |_, case| {
+fn check_incompatible(llvm: Llvm) {
+    llvm.check("incompatible", |_, case| {
         let mask = if case["mask"] == "ub-implying" {
             rules::ub_implying()
         } else {
@@ -143,26 +197,37 @@ fn incompatible() {
             };
             rules::incompatible(string(&case["type"]).parse()?, &*set(&case["attrs"])?, safety)
         };
-        Ok(json!({"kinds": Vec::from_iter(mask.kinds().map(Kind::name))}))
+        let kinds = match llvm {
+            Llvm::V22 => Vec::from_iter(mask.kinds()),
+            Llvm::V23 => Vec::from_iter(llvm.release().kinds().filter(|kind| mask.has(*kind))),
+        };
+        Ok(json!({"kinds": Vec::from_iter(kinds.into_iter().map(Kind::name))}))
     });
 }
 
-#[test]
-fn intersect() {
-    check("intersect", |ctx, case| {
+fn check_intersect(llvm: Llvm) {
+    llvm.check("intersect", |ctx, case| {
         let result = rules::intersect_lists(ctx, &list(ctx, &case["a"])?, &list(ctx, &case["b"])?);
-        Ok(json!({"result": result.ok().as_ref().map(to_json)}))
+        Ok(json!({"result": result.ok().as_ref().map(|list| llvm.to_json(list))}))
     });
 }
 
-#[test]
-fn inline() {
-    check("inline", |_, case| {
+fn check_inline(llvm: Llvm) {
+    llvm.check("inline", |_, case| {
         let (caller, callee) = (set(&case["caller"])?, set(&case["callee"])?);
+        let chosen = llvm.rules();
+        let compatible = chosen.inline_compatible(&caller, &callee);
+        let merged = chosen.merge_for_inlining(&caller, &callee);
+        let outlined = chosen.merge_for_outlining(&caller, &callee);
+        if llvm == Llvm::V22 {
+            assert_eq!(rules::inline_compatible(&caller, &callee), compatible);
+            assert_eq!(rules::merge_for_inlining(&caller, &callee), merged);
+            assert_eq!(rules::merge_for_outlining(&caller, &callee), outlined);
+        }
         Ok(json!({
-            "compatible": rules::inline_compatible(&caller, &callee).is_ok(),
-            "merged": rules::merge_for_inlining(&caller, &callee).to_string(),
-            "outlined": rules::merge_for_outlining(&caller, &callee).to_string(),
+            "compatible": compatible.is_ok(),
+            "merged": llvm.print(Printer::new(), Place::Function, &merged),
+            "outlined": llvm.print(Printer::new(), Place::Function, &outlined),
         }))
     });
 }
@@ -175,4 +240,27 @@ fn call() {
 #[test]
 fn propagate() {
     check("propagate", reasoning::propagate);
+}
+
+macro_rules! for_both_releases {
+    ($($check:ident: $name:ident $name_23:ident;)+) => {$(
+        #[test]
+        fn $name() {
+            $check(Llvm::V22);
+        }
+
+        #[test]
+        fn $name_23() {
+            $check(Llvm::V23);
+        }
+    )+};
+}
+
+for_both_releases! {
+    check_text: text text_23;
+    check_edits: edits edits_23;
+    check_verify: verify verify_23;
+    check_incompatible: incompatible incompatible_23;
+    check_intersect: intersect intersect_23;
+    check_inline: inline inline_23;
 }

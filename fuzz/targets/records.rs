@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         list.iter().for_each(|(_, set)| irattr_fuzz::assert_reads_back(set));
         // Only a bare `byval` and its kin cannot be written for LLVM 22.
         let is_bare = list.iter().flat_map(|(_, set)| set.types()).any(|(_, ty)| *ty == Type::NONE);
-        assert!(is_bare || through_records(&ctx, Release::LLVM_22, &list).as_ref() == Some(&list));
+        assert!(is_bare || through_records(&ctx, Release::LLVM_23, &list).as_ref() == Some(&list));
         // An older release may lose something, but only once.
         if let Some(old) = through_records(&ctx, writer, &list) {
             assert_eq!(through_records(&ctx, writer, &old), Some(old));

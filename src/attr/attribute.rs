@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use super::extra::Object;
+use super::extra::{ALL_BYTES, Object};
 use super::row::Payload;
 use super::{
-    Align, AllocKind, AllocSize, ByteRanges, Captures, FpClass, IntRange, Kind, MemoryEffects,
-    Type, UnwindTable, VScaleRange, retired,
+    Align, AllocKind, AllocSize, ByteRanges, Captures, DenormalEnv, FpClass, IntRange, Kind,
+    MemoryEffects, Type, UnknownAttr, UnwindTable, VScaleRange, retired,
 };
 use crate::Error;
 
-/// One attribute with its value: a flag, a kind with a payload, or a string pair.
+/// One attribute with its value: a flag, a kind with a payload, or a string pair. On request it may
+/// also be an [`UnknownAttr`].
 ///
 /// Flags are constants, and the others have constructors that refuse what LLVM cannot spell.
 ///
@@ -38,10 +39,11 @@ impl Clone for Attr {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Repr {
-    /// A flag with 0, or an integer payload in LLVM 22's form.
+    /// A flag with 0, or an integer payload in the newest LLVM's form.
     Scalar(Kind, u64),
     Object(Kind, Object),
     String(Pair),
+    Unknown(UnknownAttr),
 }
 
 /// A key and its value in one allocation.
@@ -73,6 +75,11 @@ impl Attr {
     #[inline]
     pub(super) const fn object(kind: Kind, object: Object) -> Attr {
         Attr(Repr::Object(kind, object))
+    }
+
+    /// Even without a size it is an object, so that adding it takes the path that removes a size.
+    pub(super) const fn optional_bytes(kind: Kind, bytes: u64) -> Attr {
+        Attr::object(kind, Object::Bytes(bytes))
     }
 
     /// Returns the attribute that `name` spells when it stands alone, upgrading retired names.
@@ -135,6 +142,15 @@ impl Attr {
         Attr::byte_count(Kind::DEREFERENCEABLE_OR_NULL, bytes)
     }
 
+    /// Returns `dead_on_return(bytes)`. As in LLVM, `u64::MAX` gives the form without a size,
+    /// [`Attr::DEAD_ON_RETURN`].
+    ///
+    /// # Errors
+    /// Fails for 0, which promises nothing: leave the attribute out.
+    pub fn dead_on_return(bytes: u64) -> Result<Attr, Error> {
+        Attr::from_int(Kind::DEAD_ON_RETURN, bytes)
+    }
+
     #[inline]
     fn byte_count(kind: Kind, bytes: u64) -> Result<Attr, Error> {
         if bytes == 0 {
@@ -153,6 +169,11 @@ impl Attr {
     #[inline]
     pub const fn captures(captures: Captures) -> Attr {
         Attr::scalar(Kind::CAPTURES, captures.to_int())
+    }
+
+    /// Returns `denormal_fpenv(...)`.
+    pub const fn denormal_fp_env(env: DenormalEnv) -> Attr {
+        Attr::scalar(Kind::DENORMAL_FP_ENV, env.to_int())
     }
 
     /// Returns `nofpclass(...)`, which rules out `classes`.
@@ -246,7 +267,11 @@ impl Attr {
             Payload::Align => return Align::from_bytes(int).map(Attr::align),
             Payload::StackAlign => return Attr::stack_align(Align::from_bytes(int)?),
             Payload::Bytes => return Attr::byte_count(kind, int),
+            Payload::OptionalBytes => {
+                return Attr::byte_count(kind, int).map(|_| Attr::optional_bytes(kind, int));
+            }
             Payload::Flag => int == 0,
+            Payload::DenormalEnv => DenormalEnv::is_valid_int(int),
             Payload::AllocKind => AllocKind::is_valid_int(int),
             Payload::AllocSize => AllocSize::is_valid_int(int),
             Payload::Captures => Captures::is_valid_int(int),
@@ -267,12 +292,12 @@ impl Attr {
 
 /// Getters. Each returns `None` for an attribute of another sort.
 impl Attr {
-    /// Returns the kind, which a string attribute lacks.
+    /// Returns the kind, which a string or unknown attribute lacks.
     #[inline]
     pub const fn kind(&self) -> Option<Kind> {
         match self.0 {
             Repr::Scalar(kind, _) | Repr::Object(kind, _) => Some(kind),
-            Repr::String(_) => None,
+            Repr::String(_) | Repr::Unknown(_) => None,
         }
     }
 
@@ -293,13 +318,16 @@ impl Attr {
         Some((str::from_utf8(self.key()?).ok()?, str::from_utf8(self.value()?).ok()?))
     }
 
-    /// The payload as LLVM 22 holds it in memory; 0 for a flag.
+    /// The payload as the newest LLVM holds it in memory; 0 for a flag.
     #[inline]
     pub(crate) fn int(&self) -> Option<u64> {
-        if let Repr::Scalar(_, int) = self.0 { Some(int) } else { None }
+        match self.0 {
+            Repr::Scalar(_, int) | Repr::Object(_, Object::Bytes(int)) => Some(int),
+            _ => None,
+        }
     }
 
-    /// The kind and [`int`](Self::int), or the attribute back if it has none.
+    /// The kind and the integer that a set keeps beside its flag word, or else the attribute back.
     #[inline]
     pub(crate) fn into_scalar(self) -> Result<(Kind, u64), Attr> {
         if let Repr::Scalar(kind, int) = self.0 { Ok((kind, int)) } else { Err(self) }
@@ -321,6 +349,21 @@ impl Attr {
     /// Returns the value of `dereferenceable` or `dereferenceable_or_null`.
     pub fn as_byte_count(&self) -> Option<u64> {
         self.int_of(Payload::Bytes)
+    }
+
+    /// Returns the size of `dead_on_return`, which is `u64::MAX` for the form without one.
+    pub fn as_dead_on_return(&self) -> Option<u64> {
+        self.int().filter(|_| self.kind() == Some(Kind::DEAD_ON_RETURN))
+    }
+
+    /// Returns the value of `denormal_fpenv`.
+    pub fn as_denormal_fp_env(&self) -> Option<DenormalEnv> {
+        self.int_of(Payload::DenormalEnv).map(DenormalEnv::from_int)
+    }
+
+    /// Returns an attribute from a newer LLVM as it was found.
+    pub fn as_unknown(&self) -> Option<&UnknownAttr> {
+        if let Repr::Unknown(unknown) = &self.0 { Some(unknown) } else { None }
     }
 
     /// Returns the value of `memory`.
@@ -383,9 +426,16 @@ impl TryFrom<Kind> for Attr {
     fn try_from(kind: Kind) -> Result<Attr, Error> {
         match kind.row().payload {
             Payload::Flag => Ok(Attr::scalar(kind, 0)),
+            Payload::OptionalBytes => Ok(Attr::optional_bytes(kind, ALL_BYTES)),
             Payload::UnwindTable => Ok(Attr::uw_table(UnwindTable::ASYNC)),
             _ => Err(Error::new(format!("`{kind}` needs a value"))),
         }
+    }
+}
+
+impl From<UnknownAttr> for Attr {
+    fn from(unknown: UnknownAttr) -> Attr {
+        Attr(Repr::Unknown(unknown))
     }
 }
 

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::extra::{Extra, NO_EXTRA};
+use super::extra::{ALL_BYTES, Extra, NO_EXTRA, Object};
+use super::row::Payload;
 use super::{
-    Align, AllocKind, AllocSize, Attr, AttrMask, ByteRanges, Captures, FpClass, IntRange, Kind,
-    MemoryEffects, Scalars, Type, UnwindTable, VScaleRange,
+    Align, AllocKind, AllocSize, Attr, AttrMask, ByteRanges, Captures, DenormalEnv, FpClass,
+    IntRange, Kind, MemoryEffects, Scalars, Type, UnknownAttr, UnwindTable, VScaleRange,
 };
 
 /// The attributes of one place, read-only.
@@ -68,7 +69,7 @@ impl Attrs {
 
     /// Returns the number of attributes, strings included.
     pub fn len(&self) -> usize {
-        self.scalars.word.count() + self.strings().len()
+        self.scalars.word.count() + self.extra_or_empty().unknown_count() + self.strings().len()
     }
 
     /// Returns whether an attribute of `kind` is present, whatever its value.
@@ -91,18 +92,27 @@ impl Attrs {
 
     /// Returns whether `attr` is present with the same value.
     pub fn contains(&self, attr: &Attr) -> bool {
-        match attr.kind() {
-            Some(kind) => self.get(kind).as_ref() == Some(attr),
-            None => attr.key().and_then(|key| self.string_bytes(key)) == attr.value(),
+        match (attr.kind(), attr.as_unknown()) {
+            (Some(kind), _) => self.get(kind).as_ref() == Some(attr),
+            (_, Some(unknown)) => self.unknown_named_like(unknown) == Some(unknown),
+            _ => attr.key().and_then(|key| self.string_bytes(key)) == attr.value(),
         }
     }
 
     /// Returns the attribute of `kind`.
     pub fn get(&self, kind: Kind) -> Option<Attr> {
-        self.has(kind).then(|| match self.extra_or_empty().object(kind) {
+        self.has(kind).then(|| match self.object(kind) {
             Some(object) => Attr::object(kind, object.clone()),
             None => Attr::scalar(kind, self.scalars.int(kind)),
         })
+    }
+
+    /// The payload of `kind`, which must be present, if it is an object.
+    #[inline]
+    pub(super) fn object(&self, kind: Kind) -> Option<&Object> {
+        static WITHOUT_SIZE: Object = Object::Bytes(ALL_BYTES);
+        let may_be_bare = kind.row().payload == Payload::OptionalBytes;
+        self.extra_or_empty().object(kind).or(may_be_bare.then_some(&WITHOUT_SIZE))
     }
 
     /// Returns every attribute, in print order.
@@ -110,12 +120,24 @@ impl Attrs {
     /// This copies each string; [`kinds`](Self::kinds) and [`strings`](Self::strings) copy nothing.
     pub fn iter(&self) -> impl Iterator<Item = Attr> + Clone {
         let strings = self.strings().map(|(key, value)| Attr::string(key, value));
-        self.kinds().filter_map(|kind| self.get(kind)).chain(strings)
+        let unknown = self.unknown().cloned().map(Attr::from);
+        self.kinds().filter_map(|kind| self.get(kind)).chain(unknown).chain(strings)
     }
 
     /// Returns the kinds present, in print order.
     pub fn kinds(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
         self.scalars.word.kinds()
+    }
+
+    /// Returns the attributes from a newer LLVM, sorted by name. They print before the strings.
+    #[inline]
+    pub fn unknown(&self) -> impl Iterator<Item = &UnknownAttr> + Clone {
+        self.extra_or_empty().unknown()
+    }
+
+    /// The unknown attribute with the name or code of `wanted`, whatever its value.
+    pub(crate) fn unknown_named_like(&self, wanted: &UnknownAttr) -> Option<&UnknownAttr> {
+        self.extra_or_empty().unknown_named_like(wanted)
     }
 
     /// Returns the keys and values of the string attributes, sorted by key.
@@ -162,6 +184,18 @@ impl Attrs {
     #[inline]
     pub fn dereferenceable_or_null(&self) -> Option<u64> {
         Some(self.scalars.int(Kind::DEREFERENCEABLE_OR_NULL)).filter(|&bytes| bytes != 0)
+    }
+
+    /// Returns the size of `dead_on_return`, which is `u64::MAX` for the form without one.
+    pub fn dead_on_return(&self) -> Option<u64> {
+        self.has(Kind::DEAD_ON_RETURN).then(|| self.object(Kind::DEAD_ON_RETURN)?.as_bytes())?
+    }
+
+    /// Returns the value of `denormal_fpenv`. It does not look at the strings that LLVM 22 has in
+    /// its place.
+    #[inline]
+    pub fn denormal_fp_env(&self) -> Option<DenormalEnv> {
+        self.int(Kind::DENORMAL_FP_ENV).map(DenormalEnv::from_int)
     }
 
     /// Returns the value of `memory`. Without it a function may have [any](MemoryEffects::ANY).
@@ -223,8 +257,8 @@ impl Attrs {
 
     /// Returns every attribute that holds a type, in print order.
     pub fn types(&self) -> impl Iterator<Item = (Kind, &Type)> + Clone {
-        let objects = self.extra_or_empty().objects.iter();
-        objects.filter_map(|(kind, object)| Some((*kind, object.as_type()?)))
+        let objects = self.extra_or_empty().objects();
+        objects.filter_map(|(kind, object)| Some((kind, object.as_type()?)))
     }
 }
 

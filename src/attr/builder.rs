@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 
 use super::attribute::Repr;
-use super::extra::{Extra, Object};
-use super::{Attr, Attrs, Kind, Scalars, Selection, Selector, Type};
+use super::extra::{ALL_BYTES, Extra, Object};
+use super::{Attr, Attrs, Kind, Scalars, Selection, Selector, Type, UnknownAttr};
 
 /// The attributes of one place while they are being changed. It needs no context.
 ///
@@ -21,7 +21,7 @@ use super::{Attr, Attrs, Kind, Scalars, Selection, Selector, Type};
 /// assert_eq!(attrs.to_string(), "noundef align 8");
 /// # Ok::<(), irattr::Error>(())
 /// ```
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AttrBuilder(Attrs);
 
 impl AttrBuilder {
@@ -42,13 +42,23 @@ impl AttrBuilder {
             Repr::Scalar(kind, int) => self.0.scalars.insert(kind, int),
             Repr::Object(kind, object) => self.add_object(kind, object),
             Repr::String(pair) => self.extra_mut().strings.insert(pair.key(), pair.value()),
+            Repr::Unknown(unknown) => self.extra_mut().insert_unknown(unknown),
         }
         self
     }
 
     fn add_object(&mut self, kind: Kind, object: Object) {
         self.0.scalars.insert(kind, 0);
-        self.extra_mut().insert_object(kind, object);
+        match object {
+            Object::Bytes(ALL_BYTES) => self.remove_object(kind),
+            object => self.extra_mut().insert_object(kind, object),
+        }
+    }
+
+    fn remove_object(&mut self, kind: Kind) {
+        if let Some(extra) = &mut self.0.extra {
+            extra.remove_object(kind);
+        }
     }
 
     /// Adds the string attribute `"key"="value"` without making an [`Attr`] of it first.
@@ -68,16 +78,23 @@ impl AttrBuilder {
     /// Adds every attribute of `other`. Where both have a kind or key, `other`'s value wins.
     pub fn add_all(&mut self, other: &Attrs) -> &mut AttrBuilder {
         for kind in other.kinds() {
-            self.0.scalars.insert(kind, other.scalars.int(kind));
+            match other.object(kind) {
+                Some(object) => self.add_object(kind, object.clone()),
+                None => self.0.scalars.insert(kind, other.scalars.int(kind)),
+            }
         }
         if let Some(theirs) = other.extra() {
-            let ours = self.extra_mut();
-            for (kind, object) in &theirs.objects {
-                ours.insert_object(*kind, object.clone());
-            }
-            ours.strings.insert_all(theirs.strings.iter());
+            self.add_all_unknown(theirs.unknown().cloned().collect());
+            self.extra_mut().strings.insert_all(theirs.strings.iter());
         }
         self
+    }
+
+    #[inline]
+    fn add_all_unknown(&mut self, all: Vec<UnknownAttr>) {
+        if !all.is_empty() {
+            self.extra_mut().insert_all_unknown(all);
+        }
     }
 
     /// Removes a [`Kind`], a string key, or all that an [`AttrMask`](crate::AttrMask) names.
@@ -104,9 +121,7 @@ impl AttrBuilder {
 
     fn remove_kind(&mut self, kind: Kind) {
         self.0.scalars.remove(kind);
-        if let Some(extra) = &mut self.0.extra {
-            extra.objects.retain(|(held, _)| *held != kind);
-        }
+        self.remove_object(kind);
     }
 
     fn retain_strings(&mut self, keep: impl FnMut(&[u8], &[u8]) -> bool) {
@@ -122,16 +137,17 @@ impl AttrBuilder {
                 self.remove_kind(kind);
             }
         }
+        if let Some(extra) = &mut self.0.extra {
+            extra.retain_unknown(|unknown| keep(&unknown.clone().into()));
+        }
         self.retain_strings(|key, value| keep(&Attr::string(key, value)));
         self
     }
 
     /// Replaces each type that an attribute holds with what `map` returns for it.
     pub fn map_types(&mut self, mut map: impl FnMut(&Type) -> Type) -> &mut AttrBuilder {
-        for (_, object) in self.0.extra.iter_mut().flat_map(|extra| &mut extra.objects) {
-            if let Object::Type(ty) = object {
-                *ty = map(ty);
-            }
+        for ty in self.0.extra.iter_mut().flat_map(|extra| extra.types_mut()) {
+            *ty = map(ty);
         }
         self
     }
@@ -141,8 +157,7 @@ impl AttrBuilder {
     pub fn clear(&mut self) -> &mut AttrBuilder {
         self.0.scalars = Scalars::EMPTY;
         if let Some(extra) = &mut self.0.extra {
-            extra.objects.clear();
-            extra.strings.clear();
+            extra.clear();
         }
         self
     }
@@ -199,13 +214,15 @@ impl Clone for AttrBuilder {
 
 impl Extend<Attr> for AttrBuilder {
     fn extend<I: IntoIterator<Item = Attr>>(&mut self, attrs: I) {
-        let mut pairs = Vec::new();
+        let (mut pairs, mut all_unknown) = (Vec::new(), Vec::new());
         for attr in attrs {
             match attr.0 {
                 Repr::String(pair) => pairs.push(pair),
+                Repr::Unknown(unknown) => all_unknown.push(unknown),
                 _ => _ = self.add(attr),
             }
         }
+        self.add_all_unknown(all_unknown);
         if !pairs.is_empty() {
             let pairs = pairs.iter().map(|pair| (pair.key(), pair.value()));
             self.extra_mut().strings.insert_all(pairs);
@@ -217,11 +234,12 @@ impl Extend<Attr> for AttrBuilder {
 impl<'a> Extend<&'a Attr> for AttrBuilder {
     #[inline]
     fn extend<I: IntoIterator<Item = &'a Attr>>(&mut self, attrs: I) {
-        let mut later = Vec::new();
+        let (mut later, mut all_unknown) = (Vec::new(), Vec::new());
         for attr in attrs {
             match &attr.0 {
                 Repr::Scalar(kind, int) => self.0.scalars.insert(*kind, *int),
                 Repr::Object(kind, object) => self.add_object(*kind, object.clone()),
+                Repr::Unknown(unknown) => all_unknown.push(unknown.clone()),
                 Repr::String(pair) => {
                     let (key, value) = (pair.key(), pair.value());
                     if !(later.is_empty() && self.extra_mut().strings.try_push(key, value)) {
@@ -230,6 +248,7 @@ impl<'a> Extend<&'a Attr> for AttrBuilder {
                 }
             }
         }
+        self.add_all_unknown(all_unknown);
         if !later.is_empty() {
             self.extra_mut().strings.insert_all(later.into_iter());
         }

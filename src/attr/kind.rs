@@ -7,11 +7,11 @@ use super::escape::Excerpt;
 use super::row::{Places, Row, Traits};
 use super::table::ROWS;
 use super::{Place, Release, retired};
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// A kind of attribute, such as `nounwind` or `align`, without a value.
 ///
-/// Kinds sort in the order in which LLVM prints them. String attributes have keys, not kinds.
+/// Kinds sort in the order in which a set prints them. String attributes have keys, not kinds.
 ///
 /// ```
 /// use irattr::{Kind, Place};
@@ -59,13 +59,11 @@ impl Kind {
     /// kind with one particular value, which [`Attr::from_name`](crate::Attr::from_name) gives.
     pub fn from_name(name: &str) -> Result<Kind, Error> {
         Kind::from_spelling(name).ok_or_else(|| {
-            Error::new(match retired::replacement(name) {
+            let message = match retired::replacement(name) {
                 Some(attr) => format!("`{name}` is no longer a kind: it is now `{attr}`"),
-                None => format!(
-                    "unknown attribute `{}`: expected one of LLVM 22's",
-                    Excerpt(name.as_bytes())
-                ),
-            })
+                None => describe_unknown(name.as_bytes(), None),
+            };
+            Error::of(ErrorKind::UnknownAttribute, message)
         })
     }
 
@@ -84,25 +82,35 @@ impl Kind {
         Release::known(self.row().since)
     }
 
-    /// Returns whether the kind may stand at `place`.
+    /// Returns whether the kind may stand at `place` in the [newest](Release::newest) release.
     pub const fn allowed_at(self, place: Place) -> bool {
-        self.row().places.contains(match place {
-            Place::Function => Places::FUNCTION,
-            Place::Return => Places::RETURN,
-            Place::Param(_) => Places::PARAM,
-        })
+        self.row().places.contains(Places::of(place))
     }
+}
 
-    /// Where the kind may stand, to follow "applies only to".
-    pub(crate) fn allowed_places(self) -> String {
-        let names = [
-            (Places::FUNCTION, "functions"),
-            (Places::RETURN, "results"),
-            (Places::PARAM, "parameters"),
-        ];
-        let allowed = names.iter().filter(|(place, _)| self.row().places.contains(*place));
-        allowed.map(|(_, name)| *name).collect::<Vec<_>>().join(" and ")
-    }
+/// Says that `word` is no attribute, and which it may be a typo of. `otherwise` is what else could
+/// have stood there.
+#[cold]
+pub(crate) fn describe_unknown(word: &[u8], otherwise: Option<&str>) -> String {
+    let advice = match (nearest_kind(word), otherwise) {
+        (Some(kind), _) => format!("did you mean `{kind}`?"),
+        (None, Some(otherwise)) => format!("expected one of {}'s, or {otherwise}", Release::NEWEST),
+        (None, None) => format!("expected one of {}'s", Release::NEWEST),
+    };
+    format!("unknown attribute `{}`: {advice}", Excerpt(word))
+}
+
+fn nearest_kind(word: &[u8]) -> Option<Kind> {
+    /// A new kind may well resemble an old one, so only a slip or two counts as a typo.
+    const MOST_SLIPS: usize = 2;
+    const LETTERS_PER_SLIP: usize = 4;
+    let word = str::from_utf8(word).ok()?;
+    let allowed = (word.len() / LETTERS_PER_SLIP).clamp(1, MOST_SLIPS);
+    let of_like_length =
+        Kind::all().filter(|kind| kind.name().len().abs_diff(word.len()) <= allowed);
+    let distances = of_like_length
+        .map(|kind| (strsim::osa_distance(&word.to_ascii_lowercase(), kind.name()), kind));
+    distances.min().filter(|(slips, _)| *slips <= allowed).map(|(_, kind)| kind)
 }
 
 impl FromStr for Kind {

@@ -7,6 +7,7 @@ pub(crate) mod escape;
 mod extra;
 mod kind;
 mod mask;
+mod order;
 mod payload;
 mod place;
 mod release;
@@ -16,7 +17,9 @@ mod scalars;
 pub(crate) mod spelling;
 mod strings;
 mod table;
+mod unknown;
 mod value_type;
+mod view;
 mod word;
 
 pub use attribute::Attr;
@@ -25,14 +28,18 @@ pub use builder::AttrBuilder;
 pub use kind::Kind;
 pub use mask::{AttrMask, Selector};
 pub use payload::{
-    Access, Align, AllocKind, AllocSize, ByteRanges, CaptureParts, Captures, FpClass, IntRange,
-    MemoryEffects, MemoryLocation, Type, UnwindTable, VScaleRange,
+    Access, Align, AllocKind, AllocSize, ByteRanges, CaptureParts, Captures, DenormalEnv,
+    DenormalMode, DenormalModes, FpClass, IntRange, MemoryEffects, MemoryLocation, Type,
+    UnwindTable, VScaleRange,
 };
 pub use place::Place;
 pub use release::Release;
+pub use unknown::UnknownAttr;
 pub use value_type::{FloatKind, ValueType};
+pub use view::AttrView;
 
-pub(crate) use extra::Extra;
+pub(crate) use extra::{ALL_BYTES, Extra};
+pub(crate) use kind::describe_unknown;
 pub(crate) use mask::Selection;
 pub(crate) use payload::WideInt;
 pub(crate) use scalars::Scalars;

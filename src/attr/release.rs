@@ -1,8 +1,10 @@
 //! LLVM's major releases.
 
 use std::fmt;
+use std::str::FromStr;
 
-use crate::Error;
+use super::escape::Excerpt;
+use crate::{Error, ErrorKind};
 
 /// A major release of LLVM that this crate knows.
 ///
@@ -19,6 +21,12 @@ pub struct Release(u8);
 impl Release {
     /// LLVM 22.
     pub const LLVM_22: Release = Release(22);
+    /// LLVM 23.
+    pub const LLVM_23: Release = Release(23);
+
+    pub(crate) const NEWEST: Release = Release::LLVM_23;
+    /// The first whose modules we read.
+    const OLDEST: Release = Release(3);
 
     pub(crate) const fn known(major: u8) -> Release {
         Release(major)
@@ -27,12 +35,20 @@ impl Release {
     /// Returns the release numbered `major`.
     ///
     /// # Errors
-    /// Fails unless `major` is from 3 to 22.
+    /// Fails unless `major` is from 3 to that of the [`newest`](Self::newest).
     pub fn new(major: u32) -> Result<Release, Error> {
-        match u8::try_from(major) {
-            Ok(major @ 3..=22) => Ok(Release(major)),
-            _ => Err(Error::new(format!("unknown LLVM release {major}: expected 3 to 22"))),
+        let (oldest, newest) = (Release::OLDEST.major(), Release::NEWEST.major());
+        if !(oldest..=newest).contains(&major) {
+            let message = format!("unknown LLVM release {major}: expected {oldest} to {newest}");
+            return Err(Error::of(ErrorKind::Unsupported, message));
         }
+        Ok(Release(major as u8))
+    }
+
+    /// Returns the newest release that this version of the crate knows. A later version may
+    /// return a later one.
+    pub fn newest() -> Release {
+        Release::NEWEST
     }
 
     /// Returns the major version number.
@@ -44,5 +60,17 @@ impl Release {
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "LLVM {}", self.0)
+    }
+}
+
+/// Reads the major version number, alone or as `Display` writes it: `22` or `LLVM 22`.
+impl FromStr for Release {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Release, Error> {
+        Release::new(text.strip_prefix("LLVM ").unwrap_or(text).parse().map_err(|_| {
+            let found = Excerpt(text.as_bytes());
+            Error::of(ErrorKind::Syntax, format!("expected a release such as 22, found `{found}`"))
+        })?)
     }
 }

@@ -2,6 +2,8 @@
 
 use bitflags::bitflags;
 
+use super::Place;
+
 /// All that is true of one kind.
 pub(crate) struct Row {
     pub(crate) spelling: &'static str,
@@ -29,7 +31,10 @@ pub(crate) enum Payload {
     AllocKind,
     AllocSize,
     Bytes,
+    /// A flag that may be limited to a number of bytes.
+    OptionalBytes,
     Captures,
+    DenormalEnv,
     FpClass,
     Memory,
     UnwindTable,
@@ -39,14 +44,17 @@ pub(crate) enum Payload {
 }
 
 impl Payload {
-    /// Whether LLVM holds the payload as one integer.
+    /// Whether a set holds the payload as one integer, in or beside its flag word.
     pub(crate) const fn is_int(self) -> bool {
         !matches!(self, Payload::Flag) && !self.is_object()
     }
 
-    /// Whether the payload may own memory.
+    /// Whether a set holds the payload out of line.
     pub(crate) const fn is_object(self) -> bool {
-        matches!(self, Payload::Type | Payload::Range | Payload::ByteRanges)
+        matches!(
+            self,
+            Payload::Type | Payload::Range | Payload::ByteRanges | Payload::OptionalBytes
+        )
     }
 
     /// The bits that a set reserves for the payload beside its flag word.
@@ -54,9 +62,12 @@ impl Payload {
         match self {
             Payload::AllocSize | Payload::Bytes | Payload::VScaleRange => 64,
             Payload::FpClass | Payload::Memory => 16,
-            Payload::AllocKind | Payload::Captures | Payload::UnwindTable => 8,
+            Payload::AllocKind
+            | Payload::Captures
+            | Payload::DenormalEnv
+            | Payload::UnwindTable => 8,
             Payload::Flag | Payload::Align | Payload::StackAlign => 0,
-            Payload::Type | Payload::Range | Payload::ByteRanges => 0,
+            Payload::Type | Payload::Range | Payload::ByteRanges | Payload::OptionalBytes => 0,
         }
     }
 }
@@ -68,6 +79,27 @@ bitflags! {
         const FUNCTION = 1;
         const RETURN = 1 << 1;
         const PARAM = 1 << 2;
+    }
+}
+
+impl Places {
+    pub(crate) const fn of(place: Place) -> Places {
+        match place {
+            Place::Function => Places::FUNCTION,
+            Place::Return => Places::RETURN,
+            Place::Param(_) => Places::PARAM,
+        }
+    }
+
+    /// The places in words, to follow "applies only to".
+    pub(crate) fn describe(self) -> String {
+        let names = [
+            (Places::FUNCTION, "functions"),
+            (Places::RETURN, "results"),
+            (Places::PARAM, "parameters"),
+        ];
+        let present = names.iter().filter(|(place, _)| self.contains(*place));
+        present.map(|(_, name)| *name).collect::<Vec<_>>().join(" and ")
     }
 }
 
@@ -91,6 +123,8 @@ pub(crate) enum Fits {
     /// Anything but `void`.
     Value,
     Integer,
+    /// An integer or a byte type, which can be widened to fill a register.
+    Extensible,
     /// An integer or a vector of them.
     Integers,
     Pointer,
@@ -119,7 +153,7 @@ bitflags! {
         const UNSAFE_TO_DROP = 1 << 1;
         /// Breaking it is undefined behaviour at once, rather than poison.
         const IMPLIES_UB = 1 << 2;
-        /// At most one parameter of a function has it.
+        /// At most one parameter of a function has it, not counting a call's variadic arguments.
         const ONCE = 1 << 3;
         /// Inlining needs it on both caller and callee, or on neither.
         const INLINE_MATCH = 1 << 4;
@@ -127,6 +161,8 @@ bitflags! {
         const INLINE_OR = 1 << 5;
         /// After inlining, the caller has it if both had it.
         const INLINE_AND = 1 << 6;
+        /// Beside `ONCE`: the variadic arguments count too.
+        const EVEN_VARIADIC = 1 << 7;
     }
 }
 
@@ -161,7 +197,7 @@ macro_rules! kinds {
                 pub const $name: Kind = Kind::from_row(RowNumber::$name as usize);
             )+
 
-            /// The kind that LLVM 22 spells `word`.
+            /// The kind that LLVM spells `word`.
             pub(crate) fn from_spelling(word: &str) -> Option<Kind> {
                 match word {
                     $($spelling => Some(Kind::$name),)+
@@ -185,6 +221,10 @@ macro_rules! kinds {
     (@constant Flag $name:ident $spelling:literal $summary:literal) => {
         #[doc = concat!("`", $spelling, "`.", $summary)]
         pub const $name: Attr = Attr::scalar(Kind::$name, 0);
+    };
+    (@constant OptionalBytes $name:ident $spelling:literal $summary:literal) => {
+        #[doc = concat!("`", $spelling, "` without a size.", $summary)]
+        pub const $name: Attr = Attr::optional_bytes(Kind::$name, super::ALL_BYTES);
     };
     (@constant $($other:tt)+) => {};
 }

@@ -53,7 +53,7 @@ impl Scalars {
     pub(crate) const INT_WORDS: usize = LAYOUT.1;
     pub(crate) const EMPTY: Scalars = Scalars { word: Word::empty(), ints: [0; Self::INT_WORDS] };
 
-    /// The payload of `kind` in LLVM 22's integer form; 0 if it is absent or has none.
+    /// The payload of `kind` in LLVM's integer form; 0 if it is absent or has none.
     #[inline]
     pub(crate) fn int(&self, kind: Kind) -> u64 {
         match kind.row().payload {

@@ -1,15 +1,15 @@
-//! How attributes and sets are written, byte for byte as LLVM 22 writes them.
+//! How attributes and sets are written, byte for byte as LLVM writes them.
 
 use std::fmt::{self, Write};
 
 use super::attribute::Repr;
 use super::escape::{write_escaped, write_key};
-use super::extra::Object;
+use super::extra::{ALL_BYTES, Object};
 use super::payload::spell::{Spell, spell};
 use super::row::Payload;
 use super::{
-    AllocKind, AllocSize, Attr, Attrs, Captures, FpClass, Kind, MemoryEffects, Type, UnwindTable,
-    VScaleRange,
+    AllocKind, AllocSize, Attr, Attrs, Captures, DenormalEnv, FpClass, Kind, MemoryEffects, Type,
+    UnwindTable, VScaleRange,
 };
 
 /// Spells a host's type id, or declines to.
@@ -20,6 +20,8 @@ pub(crate) type SpellId<'a> = dyn Fn(u64) -> Option<String> + 'a;
 pub(crate) struct Style<'a> {
     /// The spelling inside `attributes #N = { ... }`.
     pub(crate) group: bool,
+    /// `target_mem` for both target locations, which `Display` never writes.
+    pub(crate) joins_targets: bool,
     pub(crate) spell_id: Option<&'a SpellId<'a>>,
 }
 
@@ -46,6 +48,10 @@ impl Style<'_> {
                 self.write_scalar(out, kind, attrs.scalars.int(kind))?;
             }
         }
+        for unknown in attrs.unknown() {
+            separate(out)?;
+            out.write_str(unknown.as_str())?;
+        }
         match attrs.extra_or_empty().strings.iter_plain() {
             Some(mut pairs) => pairs.try_for_each(|(key, value)| {
                 separate(out)?;
@@ -67,29 +73,41 @@ impl Style<'_> {
             Repr::Scalar(kind, int) => self.write_scalar(out, *kind, *int),
             Repr::Object(kind, object) => self.write_object(out, *kind, object),
             Repr::String(pair) => write_pair(out, pair.key(), pair.value()),
+            Repr::Unknown(unknown) => out.write_str(unknown.as_str()),
         }
     }
 
     fn write_scalar(self, out: &mut impl Write, kind: Kind, int: u64) -> fmt::Result {
         out.write_str(kind.name())?;
         match kind.row().payload {
-            Payload::Align | Payload::StackAlign | Payload::Bytes if self.group => {
-                spell!(out, "=", int)
-            }
-            Payload::Align => spell!(out, " ", int),
-            Payload::StackAlign | Payload::Bytes => spell!(out, "(", int, ")"),
+            Payload::Align if !self.group => spell!(out, " ", int),
+            Payload::Align | Payload::StackAlign | Payload::Bytes => self.write_bytes(out, int),
+            Payload::DenormalEnv => write!(out, "({})", DenormalEnv::from_int(int)),
             Payload::AllocKind => write!(out, "(\"{}\")", AllocKind::from_int(int)),
             Payload::AllocSize => write!(out, "({})", AllocSize::from_int(int)),
             Payload::Captures => spell!(out, "(", Captures::from_int(int), ")"),
             Payload::FpClass => write!(out, "({})", FpClass::from_int(int)),
-            Payload::Memory => spell!(out, "(", MemoryEffects::from_int(int), ")"),
+            Payload::Memory => {
+                out.write_char('(')?;
+                MemoryEffects::from_int(int).write(out, self.joins_targets)?;
+                out.write_char(')')
+            }
             Payload::UnwindTable => match UnwindTable::from_int(int) {
                 UnwindTable::ASYNC => Ok(()),
                 table => write!(out, "({table})"),
             },
             Payload::VScaleRange => write!(out, "({})", VScaleRange::from_int(int)),
-            Payload::Flag | Payload::Type | Payload::Range | Payload::ByteRanges => Ok(()),
+            Payload::Flag
+            | Payload::OptionalBytes
+            | Payload::Type
+            | Payload::Range
+            | Payload::ByteRanges => Ok(()),
         }
+    }
+
+    #[inline]
+    fn write_bytes(self, out: &mut impl Write, bytes: u64) -> fmt::Result {
+        if self.group { spell!(out, "=", bytes) } else { spell!(out, "(", bytes, ")") }
     }
 
     fn write_object(self, out: &mut impl Write, kind: Kind, object: &Object) -> fmt::Result {
@@ -103,6 +121,8 @@ impl Style<'_> {
                     None => write!(out, "({ty})"),
                 }
             }
+            Object::Bytes(ALL_BYTES) => Ok(()),
+            Object::Bytes(bytes) => self.write_bytes(out, *bytes),
             Object::Range(range) => spell!(out, "(", range, ")"),
             Object::ByteRanges(ranges) => spell!(out, "(", ranges, ")"),
         }

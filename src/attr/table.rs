@@ -1,4 +1,4 @@
-//! One row per kind, in the order in which LLVM prints them.
+//! One row per kind, in the order in which `Display` prints them.
 //!
 //! The parser, the printer, bitcode, the rules and the manual all read this table.
 //! [`Row`](super::row::Row) explains the columns.
@@ -23,12 +23,14 @@ kinds! {
     CORO_ONLY_DESTROY_WHEN_COMPLETE "coro_only_destroy_when_complete" 90 Flag [FUNCTION] Preserve Any 18 Drop [];
     /// The frame of the called coroutine may live in the caller's frame.
     CORO_ELIDE_SAFE "coro_elide_safe" 98 Flag [FUNCTION] Preserve Any 20 Drop [];
-    /// The caller does not read the pointee after the call returns.
-    DEAD_ON_RETURN "dead_on_return" 103 Flag [PARAM] And Pointer 21 Drop [];
+    /// The caller does not read the pointee, or so many bytes of it, after the call returns.
+    DEAD_ON_RETURN "dead_on_return" 103 OptionalBytes [PARAM] Min Pointer 21 Drop [];
     /// The caller does not read the pointee after the call unwinds.
     DEAD_ON_UNWIND "dead_on_unwind" 91 Flag [PARAM] And Pointer 18 Drop [];
     /// No sanitizer may add code to the function.
     DISABLE_SANITIZER_INSTRUMENTATION "disable_sanitizer_instrumentation" 78 Flag [FUNCTION] Preserve Any 14 Refuse [];
+    /// Inline every call in the function, and every call that this brings in.
+    FLATTEN "flatten" 108 Flag [FUNCTION] Preserve Any 23 Drop [];
     /// Returns go through an external thunk.
     FN_RET_THUNK_EXTERN "fn_ret_thunk_extern" 84 Flag [FUNCTION] Preserve Any 15 Refuse [];
     /// The function is called often.
@@ -50,7 +52,7 @@ kinds! {
     /// The function gets no prologue or epilogue.
     NAKED "naked" 7 Flag [FUNCTION] Preserve Any 5 Refuse [];
     /// The pointer is the static chain that a trampoline supplies.
-    NEST "nest" 8 Flag [PARAM] Preserve Pointer 5 Refuse [ABI UNSAFE_TO_DROP ONCE];
+    NEST "nest" 8 Flag [PARAM] Preserve Pointer 5 Refuse [ABI UNSAFE_TO_DROP ONCE EVEN_VARIADIC];
     /// Memory modified during the call is not reached both through this pointer and through another.
     NO_ALIAS "noalias" 9 Flag [RETURN PARAM] And Pointer 5 Drop [];
     /// The function is not the library function of the same name.
@@ -69,12 +71,16 @@ kinds! {
     NO_EXT "noext" 99 Flag [RETURN PARAM] Preserve Any 20 Drop [];
     /// No existing allocation is freed, or none through this pointer.
     NO_FREE "nofree" 62 Flag [FUNCTION PARAM] And Any 9 Drop [];
+    /// Callers may infer nothing from the function's body. It may still be inlined.
+    NO_IPA "noipa" 109 Flag [FUNCTION] Preserve Any 23 Drop [];
     /// Do not introduce floating-point or vector instructions.
     NO_IMPLICIT_FLOAT "noimplicitfloat" 13 Flag [FUNCTION] Preserve Any 5 Refuse [INLINE_OR];
     /// Never inline the function.
     NO_INLINE "noinline" 14 Flag [FUNCTION] Preserve Any 5 Drop [];
     /// Calls must not be merged with each other.
     NO_MERGE "nomerge" 66 Flag [FUNCTION] Preserve Any 11 Drop [];
+    /// Move no code out of the function into a new one.
+    NO_OUTLINE "nooutline" 107 Flag [FUNCTION] Preserve Any 23 Drop [];
     /// Add no profiling code, not even by inlining.
     NO_PROFILE "noprofile" 73 Flag [FUNCTION] Preserve Any 12 Refuse [INLINE_MATCH];
     /// The function never calls itself, directly or not.
@@ -114,11 +120,11 @@ kinds! {
     /// Nothing is written through the pointer.
     READ_ONLY "readonly" 21 Flag [PARAM] And Pointer 5 Drop [];
     /// The function returns this argument.
-    RETURNED "returned" 22 Flag [PARAM] And Any 5 Drop [ONCE];
+    RETURNED "returned" 22 Flag [PARAM] And Any 5 Drop [ONCE EVEN_VARIADIC];
     /// The function may return more than once, as `setjmp` does.
     RETURNS_TWICE "returns_twice" 23 Flag [FUNCTION] Preserve Any 5 Refuse [];
     /// The integer is sign-extended as the ABI requires.
-    SIGN_EXT "signext" 24 Flag [RETURN PARAM] Preserve Integer 5 Refuse [ABI UNSAFE_TO_DROP];
+    SIGN_EXT "signext" 24 Flag [RETURN PARAM] Preserve Extensible 5 Refuse [ABI UNSAFE_TO_DROP];
     /// Keep unsafe objects on a separate stack.
     SAFE_STACK "safestack" 44 Flag [FUNCTION] Preserve Any 5 Refuse [INLINE_MATCH];
     /// Instrument with AddressSanitizer.
@@ -170,13 +176,13 @@ kinds! {
     /// Nothing is read through the pointer.
     WRITE_ONLY "writeonly" 52 Flag [PARAM] And Any 5 Drop [];
     /// The integer is zero-extended as the ABI requires.
-    ZERO_EXT "zeroext" 34 Flag [RETURN PARAM] Preserve Integer 5 Refuse [ABI UNSAFE_TO_DROP];
+    ZERO_EXT "zeroext" 34 Flag [RETURN PARAM] Preserve Extensible 5 Refuse [ABI UNSAFE_TO_DROP];
     /// The argument is passed in memory of this type, without a copy.
     BY_REF "byref" 69 Type [PARAM] Preserve Pointer 12 Refuse [ABI UNSAFE_TO_DROP];
     /// The callee gets its own copy of the pointee.
     BY_VAL "byval" 3 Type [PARAM] Preserve Pointer 5 Refuse [ABI UNSAFE_TO_DROP];
     /// The pointee type, for an intrinsic or inline assembly.
-    ELEMENT_TYPE "elementtype" 77 Type [PARAM] Preserve Pointer 13 Refuse [UNSAFE_TO_DROP];
+    ELEMENT_TYPE "elementtype" 77 Type [RETURN PARAM] Preserve Pointer 13 Refuse [UNSAFE_TO_DROP];
     /// The pointer is the caller's block of outgoing stack arguments.
     IN_ALLOCA "inalloca" 38 Type [PARAM] Preserve Pointer 5 Refuse [ABI UNSAFE_TO_DROP];
     /// The argument's stack memory was set up before the call.
@@ -191,6 +197,8 @@ kinds! {
     ALLOC_SIZE "allocsize" 51 AllocSize [FUNCTION] Preserve Any 5 Drop [];
     /// What of the pointer may outlast the call. Its presence alone promises nothing.
     CAPTURES "captures" 102 Captures [PARAM] Custom Pointer 20 Drop [];
+    /// What floating-point operations do with denormal numbers.
+    DENORMAL_FP_ENV "denormal_fpenv" 106 DenormalEnv [FUNCTION] Preserve Any 23 Refuse [];
     /// This many bytes can be read without a trap.
     DEREFERENCEABLE "dereferenceable" 41 Bytes [RETURN PARAM] Min Pointer 5 Drop [IMPLIES_UB];
     /// The pointer is null, or this many bytes can be read without a trap.

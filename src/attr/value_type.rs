@@ -48,6 +48,7 @@ pub struct ValueType {
 enum Element {
     Void,
     Integer(u32),
+    Byte(u32),
     Float(FloatKind),
     Pointer(u32),
     Other { identity: u64, sized: bool, all_floats: bool },
@@ -73,6 +74,11 @@ impl ValueType {
     /// Returns an integer of `width` bits.
     pub const fn integer(width: u32) -> ValueType {
         ValueType::scalar(Element::Integer(width))
+    }
+
+    /// Returns a byte type of `width` bits, such as `b8`: raw memory, which LLVM has from 23.
+    pub const fn byte(width: u32) -> ValueType {
+        ValueType::scalar(Element::Byte(width))
     }
 
     /// Returns a floating-point number.
@@ -127,9 +133,9 @@ impl ValueType {
         match (class, self.element) {
             (Fits::Any, _) => true,
             (Fits::Value, element) => !matches!(element, Element::Void),
-            (Fits::Integer, Element::Integer(_)) | (Fits::Pointer, Element::Pointer(_)) => {
-                self.lanes.is_none()
-            }
+            (Fits::Integer, Element::Integer(_))
+            | (Fits::Extensible, Element::Integer(_) | Element::Byte(_))
+            | (Fits::Pointer, Element::Pointer(_)) => self.lanes.is_none(),
             (Fits::Integers, Element::Integer(_))
             | (Fits::Pointers, Element::Pointer(_))
             | (Fits::Floats, Element::Float(_) | Element::Other { all_floats: true, .. }) => true,
@@ -142,7 +148,7 @@ impl ValueType {
         let vector_size = |ty: ValueType| {
             // Without a data layout a pointer has no width, so all vectors of them are alike.
             let lane_bits = match ty.element {
-                Element::Integer(width) => width,
+                Element::Integer(width) | Element::Byte(width) => width,
                 Element::Float(kind) => kind.bits.into(),
                 _ => 0,
             };

@@ -11,7 +11,7 @@
 
 use bitflags::bitflags;
 
-use super::row::Places;
+use super::row::{Payload, Places};
 use super::{Align, Kind};
 
 const FIELD_BITS: u32 = 6;
@@ -39,7 +39,8 @@ bitflags! {
 /// Kinds of a lower rank get lower bits.
 const fn rank(kind: Kind) -> u8 {
     let row = kind.row();
-    if !row.places.contains(Places::PARAM) || row.payload.is_object() {
+    let is_flag = matches!(row.payload, Payload::Flag | Payload::OptionalBytes);
+    if !row.places.contains(Places::PARAM) || (row.payload.is_object() && !is_flag) {
         2
     } else if row.payload.is_int() {
         1

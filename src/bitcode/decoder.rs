@@ -2,17 +2,19 @@
 
 use hashbrown::HashMap;
 
-use super::group;
+use super::group::{self, OnUnknown, damaged};
 use crate::{AttrList, AttrSet, Context, Error, Place, Release};
 
 /// Returns the release that a file's identification block names, given its text (`LLVM19.1.7`).
 ///
-/// A writer that is not recognised, such as a vendor's or a newer one, counts as LLVM 22.
+/// A later release than this crate knows counts as the [newest](Release::newest). A writer that is
+/// not recognised, such as a vendor's, counts as LLVM 22.
 pub fn writer_release(identification: impl AsRef<[u8]>) -> Release {
     let major = identification.as_ref().strip_prefix(b"LLVM").and_then(|version| {
         str::from_utf8(version.split(|&byte| byte == b'.').next()?).ok()?.parse().ok()
     });
-    major.and_then(|major| Release::new(major).ok()).unwrap_or(Release::LLVM_22)
+    let known = major.map(|major: u32| major.min(Release::NEWEST.major()));
+    known.and_then(|major| Release::new(major).ok()).unwrap_or(Release::LLVM_22)
 }
 
 /// Reads a module's group records, and then its list records.
@@ -26,20 +28,29 @@ pub struct Decoder<'c> {
     writer: Release,
     groups: HashMap<u64, (Place, &'c AttrSet)>,
     skipped: Option<Vec<Error>>,
+    keep_unknown: bool,
 }
 
 impl<'c> Decoder<'c> {
     /// Returns a decoder of what `writer` wrote. The release matters because 21 and 22 give one
     /// `memory` value two meanings; [`writer_release`] finds it.
     pub fn new(ctx: &'c Context, writer: Release) -> Decoder<'c> {
-        Decoder { ctx, writer, groups: HashMap::new(), skipped: None }
+        Decoder { ctx, writer, groups: HashMap::new(), skipped: None, keep_unknown: false }
     }
 
-    /// Sets whether a kind or value from an LLVM newer than 22 is left out and listed in
+    /// Sets whether a kind or value from a newer LLVM is left out and listed in
     /// [`skipped`](Self::skipped), instead of being an error.
     #[must_use]
     pub fn skip_unknown(self, skip: bool) -> Decoder<'c> {
         Decoder { skipped: skip.then(Vec::new), ..self }
+    }
+
+    /// Sets whether a kind or value from a newer LLVM is kept as an
+    /// [`UnknownAttr`](crate::UnknownAttr). This goes before [`skip_unknown`](Self::skip_unknown).
+    /// An unknown tag stays an error, since only the tag says where an attribute ends.
+    #[must_use]
+    pub fn keep_unknown(self, keep_unknown: bool) -> Decoder<'c> {
+        Decoder { keep_unknown, ..self }
     }
 
     /// Returns, for each attribute skipped so far, the error that it would have been.
@@ -53,7 +64,12 @@ impl<'c> Decoder<'c> {
     /// Fails, giving the operand and the number at fault, for an unknown kind, tag or `memory`
     /// layout, a value that its kind cannot have, or a record that is cut short.
     pub fn group(&mut self, record: &[u64]) -> Result<(), Error> {
-        let group = group::decode(record, self.writer, self.skipped.as_mut())?;
+        let on_unknown = match &mut self.skipped {
+            _ if self.keep_unknown => OnUnknown::Keep,
+            Some(skipped) => OnUnknown::Skip(skipped),
+            None => OnUnknown::Fail,
+        };
+        let group = group::decode(record, self.writer, on_unknown)?;
         self.groups.insert(group.id, (group.place, self.ctx.intern(&group.attrs)));
         Ok(())
     }
@@ -71,5 +87,5 @@ impl<'c> Decoder<'c> {
 }
 
 pub(crate) fn undefined_group(id: u64) -> Error {
-    Error::new(format!("a list record names group {id}, which no group record defines"))
+    damaged(format!("a list record names group {id}, which no group record defines"))
 }

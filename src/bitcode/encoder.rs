@@ -1,16 +1,20 @@
 //! From lists to records.
 
+use std::ptr;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::integer::pack_memory;
-use super::wire::{MEMORY_VERSION_SHIFT, from_signed, tag};
-use crate::rules::Loss;
-use crate::rules::older::{Spelled, respell};
-use crate::{Attr, AttrList, Attrs, Error, IntRange, Kind, Place, Release, Type};
+use super::wire::{
+    BYTE_RANGE_WIDTH, MEMORY_LAYOUT_SHIFT, UPPER_WORD_COUNT_SHIFT, from_signed, tag,
+};
+use crate::releases::integer::{is_flag, memory_layout, to_integer};
+use crate::releases::{Loss, Lowered, Spelled, lower};
+use crate::{
+    Attr, AttrList, AttrSet, Attrs, Error, ErrorKind, IntRange, Origin, Place, Release, Type,
+};
 
-/// Writes the group and list records of one module, for any LLVM from 5 to 22.
+/// Writes the group and list records of one module, for any LLVM from 5 on.
 ///
 /// Equal groups and equal lists are written once, and numbered by first use as LLVM numbers them.
 /// What the release lacks is respelled, weakened or refused just as in
@@ -23,7 +27,24 @@ pub struct Encoder {
     group_ids: HashMap<Vec<u64>, u64>,
     lists: Vec<Arc<[u64]>>,
     list_ids: HashMap<Arc<[u64]>, u64>,
-    added: HashMap<AttrList, u64>,
+    added: HashMap<(AttrList, Origin), u64>,
+    /// Many lists may share one large set, which is then encoded once.
+    encoded: HashMap<SetUse, EncodedSet>,
+    losses: Vec<Loss>,
+}
+
+/// A set by its address, which stays its own because `added` keeps the list that holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct SetUse {
+    address: usize,
+    place: Place,
+    origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+struct EncodedSet {
+    /// `None` if nothing is left of the set.
+    group_id: Option<u64>,
     losses: Vec<Loss>,
 }
 
@@ -37,6 +58,7 @@ impl Encoder {
             lists: Vec::new(),
             list_ids: HashMap::new(),
             added: HashMap::new(),
+            encoded: HashMap::new(),
             losses: Vec::new(),
         }
     }
@@ -46,17 +68,36 @@ impl Encoder {
     ///
     /// # Errors
     /// Fails, adding nothing, for an attribute that the release lacks and that cannot be dropped,
-    /// a type that is not an id, a string that holds a NUL byte, or a release before 5.
+    /// an unknown one, a type that is not an id, a string that holds a NUL byte, or a release
+    /// before 5.
     pub fn add(&mut self, list: &AttrList) -> Result<u64, Error> {
-        if let Some(id) = self.added.get(list) {
+        self.add_from(list, Origin::new())
+    }
+
+    /// Like [`add`](Self::add), for a list of which the host knows where it came from.
+    ///
+    /// # Errors
+    /// Fails as `add` does.
+    pub fn add_from(&mut self, list: &AttrList, origin: Origin) -> Result<u64, Error> {
+        let key = (list.clone(), origin);
+        if let Some(id) = self.added.get(&key) {
             return Ok(*id);
         }
-        let groups = list.iter().map(|(place, set)| self.encode_group(place, set));
-        let (groups, losses): (Vec<_>, Vec<_>) = groups.collect::<Result<_, _>>()?;
-        self.losses.extend(losses.into_iter().flatten());
+        let use_of =
+            |place, set: &AttrSet| SetUse { address: ptr::from_ref(set).addr(), place, origin };
+        // All is encoded before anything is numbered, so that a failure leaves no trace.
+        let unseen =
+            list.iter().filter(|(place, set)| !self.encoded.contains_key(&use_of(*place, set)));
+        let fresh = unseen
+            .map(|(place, set)| Ok((use_of(place, set), self.encode_group(origin, place, set)?)));
+        for (set_use, (group, losses)) in fresh.collect::<Result<Vec<_>, Error>>()? {
+            let group_id = group.map(|group| self.number_group(group));
+            self.encoded.insert(set_use, EncodedSet { group_id, losses });
+        }
 
-        let record: Arc<[u64]> =
-            groups.into_iter().flatten().map(|group| self.number_group(group)).collect();
+        let sets = list.iter().map(|(place, set)| &self.encoded[&use_of(place, set)]);
+        self.losses.extend(sets.clone().flat_map(|set| &set.losses).cloned());
+        let record: Arc<[u64]> = sets.filter_map(|set| set.group_id).collect();
         let id = if record.is_empty() {
             0
         } else {
@@ -65,7 +106,7 @@ impl Encoder {
                 self.lists.len() as u64
             })
         };
-        self.added.insert(list.clone(), id);
+        self.added.insert(key, id);
         Ok(id)
     }
 
@@ -95,10 +136,11 @@ impl Encoder {
     /// The record without its id, unless nothing is left of the set.
     fn encode_group(
         &self,
+        origin: Origin,
         place: Place,
         attrs: &Attrs,
     ) -> Result<(Option<Vec<u64>>, Vec<Loss>), Error> {
-        let (spelled, losses) = respell(self.release, place, attrs)?;
+        let Lowered { attrs: spelled, losses } = lower(self.release, origin, place, attrs)?;
         let mut record = vec![place.to_llvm_index()?.into()];
         for item in &spelled {
             match item {
@@ -113,32 +155,31 @@ impl Encoder {
 
     fn encode_attr(&self, record: &mut Vec<u64>, attr: &Attr) -> Result<(), Error> {
         let Some(kind) = attr.kind() else { return encode_string(record, attr) };
-        let (code, major) = (kind.row().code.into(), self.release.major());
+        let code = kind.row().code.into();
         if let Some(ty) = attr.as_type() {
             match ty.id() {
                 Some(id) => record.extend([tag::TYPE, code, id]),
                 None if *ty != Type::NONE => {
-                    return Err(Error::new(format!(
-                        "`{attr}` needs a type id: map its type with `Context::import_with`"
-                    )));
+                    return Err(Error::of(
+                        ErrorKind::Unsupported,
+                        format!(
+                            "`{attr}` needs a type id: map its type with `Context::import_with`"
+                        ),
+                    ));
                 }
-                None if kind == Kind::BY_VAL && major >= 9 => {
-                    record.extend([tag::MISSING_TYPE, code])
-                }
-                None => record.extend([tag::FLAG, code]),
+                None if is_flag(self.release, kind) => record.extend([tag::FLAG, code]),
+                None => record.extend([tag::MISSING_TYPE, code]),
             }
         } else if let Some(range) = attr.as_range() {
             record.extend([tag::RANGE, code, range.width().into()]);
             encode_bounds(record, range);
         } else if let Some(ranges) = attr.as_byte_ranges() {
-            record.extend([tag::RANGE_LIST, code, ranges.iter().len() as u64, 64]);
+            record.extend([tag::RANGE_LIST, code, ranges.iter().len() as u64, BYTE_RANGE_WIDTH]);
             record
                 .extend(ranges.iter().flat_map(|range| [range.start, range.end]).map(from_signed));
-        } else if let Some(effects) = attr.as_memory() {
-            let version = u64::from(major >= 21) << MEMORY_VERSION_SHIFT;
-            record.extend([tag::INTEGER, code, version | pack_memory(self.release, effects)]);
-        } else if kind.row().payload.is_int() && !(kind == Kind::UW_TABLE && major < 15) {
-            record.extend([tag::INTEGER, code].into_iter().chain(attr.int()));
+        } else if let Some(integer) = to_integer(self.release, attr) {
+            let layout = attr.as_memory().map_or(0, |_| memory_layout(self.release));
+            record.extend([tag::INTEGER, code, layout << MEMORY_LAYOUT_SHIFT | integer]);
         } else {
             record.extend([tag::FLAG, code]);
         }
@@ -151,9 +192,10 @@ fn encode_string(record: &mut Vec<u64>, attr: &Attr) -> Result<(), Error> {
     record.push(if value.is_some() { tag::KEY_AND_VALUE } else { tag::KEY });
     for bytes in attr.key().into_iter().chain(value) {
         if bytes.contains(&0) {
-            return Err(Error::new(format!(
-                "`{attr}` holds a NUL byte, which ends a string in bitcode"
-            )));
+            return Err(Error::of(
+                ErrorKind::Unsupported,
+                format!("`{attr}` holds a NUL byte, which ends a string in bitcode"),
+            ));
         }
         // Sign-extended, as LLVM writes them.
         record.extend(
@@ -171,6 +213,6 @@ fn encode_bounds(record: &mut Vec<u64>, range: &IntRange) {
     for words in [&mut lower, &mut upper] {
         words.truncate(words.iter().rposition(|&word| word != 0).unwrap_or(0) + 1);
     }
-    record.push((upper.len() as u64) << 32 | lower.len() as u64);
+    record.push((upper.len() as u64) << UPPER_WORD_COUNT_SHIFT | lower.len() as u64);
     record.extend(lower.iter().chain(&upper).map(|word| from_signed(word.cast_signed())));
 }

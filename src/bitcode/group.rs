@@ -1,11 +1,12 @@
-//! Reading one group record.
+//! Reading one group record: `[id, place, attribute...]`.
 
-use super::integer::unpack_memory;
-use super::wire::{MEMORY_VERSION_SHIFT, tag, to_signed};
-use crate::attr::retired::{self, RETIRED};
+use super::wire::{BYTE_RANGE_WIDTH, MEMORY_LAYOUT_SHIFT, UPPER_WORD_COUNT_SHIFT, tag, to_signed};
 use crate::attr::row::Payload;
+use crate::releases::integer::{from_integer, memory_layout, release_of_memory_layout};
+use crate::releases::{Name, Upgrade};
 use crate::{
-    Attr, AttrBuilder, ByteRanges, Error, IntRange, Kind, MemoryEffects, Place, Release, Type,
+    Attr, AttrBuilder, ByteRanges, Error, ErrorKind, IntRange, Kind, Place, Release, Type,
+    UnknownAttr,
 };
 
 pub(crate) struct Group {
@@ -13,52 +14,73 @@ pub(crate) struct Group {
     pub(crate) place: Place,
     /// Its types are ids.
     pub(crate) attrs: AttrBuilder,
+    /// Whether its `memory` has the layout of the newest release, which tells the writer even if
+    /// that has a vendor's name.
+    pub(crate) has_newest_layout: bool,
 }
 
-/// Reads `record`. With `skipped`, what only a newer LLVM could have written is described there
-/// instead of being an error.
+/// What to do with a kind or value that only a newer LLVM could have written.
+pub(crate) enum OnUnknown<'a> {
+    Fail,
+    /// Leave it out, and describe it here.
+    Skip(&'a mut Vec<Error>),
+    Keep,
+}
+
 pub(crate) fn decode(
     record: &[u64],
     writer: Release,
-    skipped: Option<&mut Vec<Error>>,
+    on_unknown: OnUnknown<'_>,
 ) -> Result<Group, Error> {
     let [id, slot, _, ..] = *record else {
         let found = record.len();
-        return Err(Error::new(format!("a group record needs at least 3 operands, found {found}")));
+        return Err(damaged(format!("a group record needs at least 3 operands, found {found}")));
     };
-    let mut reader = GroupReader { record, next: 2, writer, skipped };
+    let mut reader = GroupReader { record, next: 2, writer, on_unknown, has_newest_layout: false };
     let attrs = place(slot).and_then(|place| Ok((place, reader.attrs(place)?)));
     let part = format_args!("group record {id}, operand {}", reader.next - 1);
     let (place, attrs) = attrs.map_err(|error| error.within(part))?;
-    Ok(Group { id, place, attrs })
+    Ok(Group { id, place, attrs, has_newest_layout: reader.has_newest_layout })
 }
 
 pub(super) fn place(slot: u64) -> Result<Place, Error> {
     let index =
-        u32::try_from(slot).map_err(|_| Error::new(format!("slot {slot} is not below 2^32")))?;
+        u32::try_from(slot).map_err(|_| damaged(format!("slot {slot} is not below 2^32")))?;
     Ok(Place::from_llvm_index(index))
 }
 
-/// An attribute as the record has it, before its kind is looked up.
-enum Value {
+pub(super) fn damaged(message: impl Into<String>) -> Error {
+    Error::of(ErrorKind::Damaged, message)
+}
+
+fn unknown(message: String) -> Error {
+    Error::of(ErrorKind::UnknownAttribute, message)
+}
+
+/// The operands that follow a tag and a code, before the code is looked up.
+enum Value<'a> {
     Flag,
     Integer(u64),
     Type(Type),
-    Object(Attr),
+    /// The width, and the words of the lower and the upper bound.
+    Range(u64, [&'a [u64]; 2]),
+    /// The width, and the two bounds of each range.
+    RangeList(u64, &'a [u64]),
 }
 
-struct GroupReader<'a> {
+struct GroupReader<'a, 'u> {
     record: &'a [u64],
     next: usize,
     writer: Release,
-    skipped: Option<&'a mut Vec<Error>>,
+    on_unknown: OnUnknown<'u>,
+    has_newest_layout: bool,
 }
 
-impl<'a> GroupReader<'a> {
+impl<'a> GroupReader<'a, '_> {
     fn operands(&mut self, count: u64) -> Result<&'a [u64], Error> {
         let taken =
             usize::try_from(count).ok().and_then(|count| self.record[self.next..].get(..count));
-        let taken = taken.ok_or_else(|| Error::new("the record ends inside an attribute"))?;
+        let taken = taken.ok_or_else(|| damaged("the record ends inside an attribute"))?;
         self.next += taken.len();
         Ok(taken)
     }
@@ -68,27 +90,18 @@ impl<'a> GroupReader<'a> {
     }
 
     fn attrs(&mut self, place: Place) -> Result<AttrBuilder, Error> {
-        let mut attrs = Vec::new();
-        let mut retired_effects = None;
+        let mut attrs = Upgrade::new(Some(place));
         while self.next < self.record.len() {
-            let tag = self.operand()?;
-            if let tag::KEY | tag::KEY_AND_VALUE = tag {
-                let key = self.string()?;
-                let value = if tag == tag::KEY { Vec::new() } else { self.string()? };
-                attrs.push(Attr::string(key, value));
-                continue;
-            }
-            let (code, value) = self.coded(tag)?;
-            match old_effects(code).filter(|_| place == Place::Function && tag == tag::FLAG) {
-                Some(effects) => {
-                    retired_effects = Some(retired_effects.unwrap_or(MemoryEffects::ANY) & effects)
-                }
-                None => attrs.extend(self.attr(code, value)?),
+            match self.operand()? {
+                tag::KEY => attrs.add_string(&self.string()?, b""),
+                tag::KEY_AND_VALUE => attrs.add_string(&self.string()?, &self.string()?),
+                tag => self.coded(tag, &mut attrs)?,
             }
         }
-        Ok(attrs.into_iter().chain(retired_effects.map(Attr::memory)).collect())
+        Ok(attrs.finish())
     }
 
+    /// `[byte..., 0]`
     fn string(&mut self) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
         loop {
@@ -97,113 +110,137 @@ impl<'a> GroupReader<'a> {
                 0 => return Ok(bytes),
                 byte @ -0x80..=0xFF => bytes.push(byte as u8),
                 other => {
-                    return Err(Error::new(format!("expected a byte of a string, found {other}")));
+                    return Err(damaged(format!("expected a byte of a string, found {other}")));
                 }
             }
         }
     }
 
-    fn coded(&mut self, tag: u64) -> Result<(u64, Value), Error> {
-        let value: fn(&mut Self) -> Result<Value, Error> = match tag {
+    /// `[code, value...]`, after the tag that says how long the value is.
+    fn coded(&mut self, tag: u64, attrs: &mut Upgrade) -> Result<(), Error> {
+        let read_value: fn(&mut Self) -> Result<Value<'a>, Error> = match tag {
             tag::FLAG => |_| Ok(Value::Flag),
             tag::INTEGER => |reader| reader.operand().map(Value::Integer),
             tag::MISSING_TYPE => |_| Ok(Value::Type(Type::NONE)),
             tag::TYPE => |reader| reader.operand().map(Type::from_id).map(Value::Type),
-            tag::RANGE => |reader| reader.range().map(Attr::range).map(Value::Object),
-            tag::RANGE_LIST => {
-                |reader| reader.range_list().map(Attr::initializes).map(Value::Object)
-            }
+            tag::RANGE => Self::range,
+            tag::RANGE_LIST => Self::range_list,
+            // There is no telling where this attribute ends, so it cannot be kept or skipped.
             _ => {
-                return Err(Error::new(format!(
+                return Err(unknown(format!(
                     "unknown attribute tag {tag}: expected 0, 1 or 3 to 8"
                 )));
             }
         };
-        Ok((self.operand()?, value(self)?))
-    }
-
-    fn range(&mut self) -> Result<IntRange, Error> {
-        let width = u32::try_from(self.operand()?).unwrap_or(u32::MAX);
-        if width <= u64::BITS {
-            let lower = to_signed(self.operand()?);
-            return IntRange::new(width, lower.into(), to_signed(self.operand()?).into());
-        }
-        let counts = self.operand()?;
-        let mut words = |count| {
-            self.operands(count).map(|words| {
-                Vec::from_iter(words.iter().map(|&word| to_signed(word).cast_unsigned()))
-            })
+        let code = self.operand()?;
+        let value_start = self.next;
+        let attr = match (Name::from_code(code), read_value(self)?) {
+            (Some(name), Value::Flag) if attrs.add_if_retired(name).is_some() => return Ok(()),
+            (Some(Name::Live(kind)), value) => self.attr(kind, value),
+            (Some(name), _) => Err(damaged(format!("`{}` takes no value", name.spelling()))),
+            (None, _) => Err(unknown(format!("unknown attribute code {code}"))),
         };
-        IntRange::from_words(width, &words(counts & u64::from(u32::MAX))?, &words(counts >> 32)?)
+        match (attr, &mut self.on_unknown) {
+            (Ok(attr), _) => attr.into_iter().for_each(|attr| attrs.add(attr)),
+            (Err(error), _) if error.kind() != ErrorKind::UnknownAttribute => return Err(error),
+            (Err(error), OnUnknown::Fail) => return Err(error.with_keep_unknown_hint()),
+            (Err(error), OnUnknown::Skip(skipped)) => skipped.push(error),
+            (Err(_), OnUnknown::Keep) => {
+                let value = &self.record[value_start..self.next];
+                attrs.add(UnknownAttr::from_record(tag, code, value).into());
+            }
+        }
+        Ok(())
     }
 
-    fn range_list(&mut self) -> Result<ByteRanges, Error> {
+    /// `[width, lower, upper]`, or above 64 bits `[width, word counts, lower..., upper...]`
+    fn range(&mut self) -> Result<Value<'a>, Error> {
+        let width = self.operand()?;
+        let [lower, upper] = if width <= u64::BITS.into() {
+            [1, 1]
+        } else {
+            let counts = self.operand()?;
+            [counts & u64::from(u32::MAX), counts >> UPPER_WORD_COUNT_SHIFT]
+        };
+        Ok(Value::Range(width, [self.operands(lower)?, self.operands(upper)?]))
+    }
+
+    /// `[count, width, (start, end)...]`
+    fn range_list(&mut self) -> Result<Value<'a>, Error> {
         let (count, width) = (self.operand()?, self.operand()?);
-        if width != 64 {
-            return Err(Error::new(format!(
-                "a list of ranges must be 64 bits wide, found {width}"
-            )));
+        if width > BYTE_RANGE_WIDTH {
+            return Err(wrong_range_list_width(width));
         }
-        let bounds = self.operands(count.saturating_mul(2))?.chunks_exact(2);
-        ByteRanges::new(bounds.map(|pair| to_signed(pair[0])..to_signed(pair[1])))
+        Ok(Value::RangeList(width, self.operands(count.saturating_mul(2))?))
     }
 
-    /// `None` is a value that says nothing, or one that was skipped.
-    fn attr(&mut self, code: u64, value: Value) -> Result<Option<Attr>, Error> {
-        let Some(kind) = Kind::from_code(code) else {
-            return match (RETIRED.iter().find(|old| u64::from(old.code) == code), value) {
-                (Some(old), Value::Flag) => Ok(Some(old.replacement.clone())),
-                (Some(old), _) => Err(Error::new(format!("`{}` takes no value", old.spelling))),
-                (None, _) => self.skip(Error::new(format!("unknown attribute code {code}"))),
-            };
-        };
+    /// `None` is a value that says nothing. A value that a newer LLVM might give the kind is an
+    /// unknown attribute, and one that none could is damage.
+    fn attr(&mut self, kind: Kind, value: Value<'_>) -> Result<Option<Attr>, Error> {
+        use Payload as P;
+        let as_damage = |error: Error| error.of_kind(ErrorKind::Damaged);
         let attr = match (kind.row().payload, value) {
-            (Payload::Flag | Payload::UnwindTable, Value::Flag) => Attr::try_from(kind),
-            (Payload::Type, Value::Flag) => Attr::with_type(kind, Type::NONE),
-            (_, Value::Type(ty)) => Attr::with_type(kind, ty),
-            (_, Value::Object(attr)) if attr.kind() == Some(kind) => Ok(attr),
-            (Payload::Memory, Value::Integer(bits)) => self.memory(bits).map(Attr::memory),
-            (Payload::AllocKind | Payload::AllocSize | Payload::Captures, Value::Integer(int)) => {
+            (P::Flag | P::UnwindTable | P::OptionalBytes, Value::Flag) => Attr::try_from(kind),
+            (P::Type, Value::Flag) => Attr::with_type(kind, Type::NONE),
+            (P::Type, Value::Type(ty)) => Attr::with_type(kind, ty),
+            (P::Range, Value::Range(width, bounds)) => {
+                Ok(Attr::range(int_range(width, bounds).map_err(as_damage)?))
+            }
+            (P::ByteRanges, Value::RangeList(width, bounds)) => {
+                Ok(Attr::initializes(byte_ranges(width, bounds).map_err(as_damage)?))
+            }
+            (P::Memory, Value::Integer(int)) => self.memory(int),
+            (P::AllocKind | P::AllocSize | P::Captures | P::DenormalEnv, Value::Integer(int)) => {
                 Attr::from_int(kind, int)
             }
-            (payload, Value::Integer(0)) if payload.is_int() => return Ok(None),
-            // A bad alignment is damage, not news, so it is never skipped.
-            (Payload::Align | Payload::StackAlign, Value::Integer(int)) => {
-                return Attr::from_int(kind, int).map(Some);
+            // For the other integers, 0 is how LLVM says that the attribute is absent.
+            (payload, Value::Integer(0)) if payload.is_int() || payload == P::OptionalBytes => {
+                return Ok(None);
             }
-            (payload, Value::Integer(int)) if payload.is_int() => Attr::from_int(kind, int),
+            (P::Align | P::StackAlign, Value::Integer(int)) => {
+                Ok(Attr::from_int(kind, int).map_err(as_damage)?)
+            }
+            (payload, Value::Integer(int)) if payload != P::Flag => Attr::from_int(kind, int),
             _ => Err(Error::new(format!(
-                "`{kind}` (code {code}) has a form of value that LLVM 22 does not give it"
+                "`{kind}` (code {}) has a form of value that {} does not give it",
+                kind.row().code,
+                Release::NEWEST
             ))),
         };
-        attr.map(Some).or_else(|error| self.skip(error))
+        attr.map(Some).map_err(|error| error.of_kind(ErrorKind::UnknownAttribute))
     }
 
-    fn skip(&mut self, error: Error) -> Result<Option<Attr>, Error> {
-        let Some(skipped) = &mut self.skipped else { return Err(error) };
-        skipped.push(error);
-        Ok(None)
-    }
-
-    fn memory(&self, value: u64) -> Result<MemoryEffects, Error> {
-        let layout = match value >> MEMORY_VERSION_SHIFT {
-            0 => Release::known(20),
-            // Releases 21 and 22 both write version 1, with different locations.
-            1 => self.writer.max(Release::known(21)),
-            version => {
-                return Err(Error::new(format!(
-                    "unknown `memory` layout {version}: expected 0 or 1"
-                )));
-            }
-        };
-        unpack_memory(layout, value & ((1 << MEMORY_VERSION_SHIFT) - 1))
+    fn memory(&mut self, value: u64) -> Result<Attr, Error> {
+        let (layout, newest) = (value >> MEMORY_LAYOUT_SHIFT, memory_layout(Release::NEWEST));
+        let release = release_of_memory_layout(layout, self.writer).ok_or_else(|| {
+            Error::new(format!("unknown `memory` layout {layout}: expected 0 to {newest}"))
+        })?;
+        self.has_newest_layout |= layout == newest;
+        from_integer(release, Kind::MEMORY, value & ((1 << MEMORY_LAYOUT_SHIFT) - 1))
     }
 }
 
-/// What the flag `code` meant on a function before there was `memory`.
-fn old_effects(code: u64) -> Option<MemoryEffects> {
-    match Kind::from_code(code) {
-        Some(kind) => retired::function_effects(kind),
-        None => RETIRED.iter().find(|old| u64::from(old.code) == code)?.replacement.as_memory(),
+fn int_range(width: u64, bounds: [&[u64]; 2]) -> Result<IntRange, Error> {
+    let width = u32::try_from(width).unwrap_or(u32::MAX);
+    match bounds {
+        [[lower], [upper]] if width <= u64::BITS => {
+            IntRange::new(width, to_signed(*lower).into(), to_signed(*upper).into())
+        }
+        _ => {
+            let unsigned = |word: &u64| to_signed(*word).cast_unsigned();
+            let [lower, upper] = bounds.map(|words| Vec::from_iter(words.iter().map(unsigned)));
+            IntRange::from_words(width, &lower, &upper)
+        }
     }
+}
+
+fn byte_ranges(width: u64, bounds: &[u64]) -> Result<ByteRanges, Error> {
+    if width != BYTE_RANGE_WIDTH {
+        return Err(wrong_range_list_width(width));
+    }
+    ByteRanges::new(bounds.chunks_exact(2).map(|pair| to_signed(pair[0])..to_signed(pair[1])))
+}
+
+fn wrong_range_list_width(width: u64) -> Error {
+    damaged(format!("a list of ranges must be {BYTE_RANGE_WIDTH} bits wide, found {width}"))
 }

@@ -30,7 +30,6 @@
 pub(crate) mod decoder;
 mod encoder;
 pub(crate) mod group;
-pub(crate) mod integer;
 pub(crate) mod old_word;
 pub(crate) mod stream;
 mod wire;

@@ -7,9 +7,9 @@
 //! | 32 to 43 | bits 21 to 32 of the classic word                   |
 //! | 44 to 51 | flags that came after it, in the order of [`LATER`] |
 
-use super::group::place;
+use super::group::{damaged, place};
 use crate::classic::Attributes;
-use crate::{Align, Attr, AttrBuilder, AttrList, Attrs, Context, Error, Place};
+use crate::{Align, Attr, AttrBuilder, AttrList, Attrs, Context, Error, ErrorKind, Place};
 
 const LOW_FLAGS: u64 = 0xFFFF;
 const ALIGN_SHIFT: u32 = 16;
@@ -55,16 +55,20 @@ pub(crate) fn decode(record: &[u64]) -> Result<Vec<(Place, AttrBuilder)>, Error>
     let pairs = record.chunks(2).enumerate().map(|(n, pair)| {
         let decoded = match *pair {
             [slot, word] => place(slot).and_then(|place| Ok((place, decode_word(place, word)?))),
-            _ => Err(Error::new("a slot has no word after it")),
+            _ => Err(damaged("a slot has no word after it")),
         };
-        decoded.map_err(|error| error.within(format_args!("old list record, operand {}", 2 * n)))
+        decoded.map_err(|error| {
+            error
+                .of_kind(ErrorKind::Damaged)
+                .within(format_args!("old list record, operand {}", 2 * n))
+        })
     });
     pairs.collect()
 }
 
 fn decode_word(place: Place, word: u64) -> Result<AttrBuilder, Error> {
     if word >> (FIRST_LATER_BIT + LATER.len()) != 0 {
-        return Err(Error::new(format!("unknown bit {}: expected bits 0 to 51", word.ilog2())));
+        return Err(damaged(format!("unknown bit {}: expected bits 0 to 51", word.ilog2())));
     }
     let classic =
         Attributes::from_bits(word & LOW_FLAGS | word >> HIGH_BITS_MOVE & HIGH_BITS_IN_MEMORY)?;
@@ -97,9 +101,10 @@ fn encode_word(place: Place, attrs: &Attrs) -> Result<u64, Error> {
         Attributes::from_attrs(place, &attrs.difference(&AttrBuilder::from(LATER.clone())))?;
     let align = classic.alignment().map_or(0, Align::bytes);
     if align > ALIGN_BYTES {
-        return Err(Error::new(format!(
-            "an old record holds alignments up to 32768, found {align}"
-        ))
+        return Err(Error::of(
+            ErrorKind::Unsupported,
+            format!("an old record holds alignments up to 32768, found {align}"),
+        )
         .within(place));
     }
     let later =

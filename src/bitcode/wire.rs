@@ -12,8 +12,15 @@ pub(super) mod tag {
     pub(crate) const RANGE_LIST: u64 = 8;
 }
 
-/// The top byte of a `memory` value is the version of its layout.
-pub(super) const MEMORY_VERSION_SHIFT: u32 = 56;
+/// The top byte of a `memory` value is the number of its layout.
+pub(super) const MEMORY_LAYOUT_SHIFT: u32 = 56;
+
+/// A wide range says in one operand how many words each bound has: the lower's count in the low
+/// bits, and the upper's from this one on.
+pub(super) const UPPER_WORD_COUNT_SHIFT: u32 = 32;
+
+/// The width in bits of the offsets in `initializes`.
+pub(super) const BYTE_RANGE_WIDTH: u64 = 64;
 
 /// A signed number is written as twice its magnitude, plus 1 if it is negative.
 pub(super) fn from_signed(value: i64) -> u64 {

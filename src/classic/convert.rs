@@ -3,7 +3,9 @@
 use super::flags::FLAGS;
 use super::{Attributes, Flags, List};
 use crate::attr::retired;
-use crate::{Attr, AttrBuilder, AttrList, Attrs, Captures, Context, Error, Kind, Place, Type};
+use crate::{
+    Attr, AttrBuilder, AttrList, Attrs, Captures, Context, Error, ErrorKind, Kind, Place, Type,
+};
 
 impl Attributes {
     /// Returns what the word means today at `place`. Nothing is lost.
@@ -26,9 +28,11 @@ impl Attributes {
     pub fn from_attrs(place: Place, attrs: &Attrs) -> Result<Attributes, Error> {
         match Attributes::from_attrs_lossy(place, attrs) {
             (word, lost) if lost.is_empty() => Ok(word),
-            (_, lost) => {
-                Err(Error::new(format!("the classic word cannot hold `{lost}`")).within(place))
-            }
+            (_, lost) => Err(Error::of(
+                ErrorKind::Unsupported,
+                format!("the classic word cannot hold `{lost}`"),
+            )
+            .within(place)),
         }
     }
 

@@ -36,7 +36,7 @@ pub(super) fn combine(a: &Attr, b: &Attr) -> Option<Attr> {
     let larger = |a_is_larger| if a_is_larger { a.clone() } else { b.clone() };
     Some(match a.kind()?.row().payload {
         _ if a == b => a.clone(),
-        Payload::Align | Payload::Bytes => larger(a.int() > b.int()),
+        Payload::Align | Payload::Bytes | Payload::OptionalBytes => larger(a.int() > b.int()),
         Payload::Captures => Attr::captures(a.as_captures()? & b.as_captures()?),
         Payload::Memory => Attr::memory(a.as_memory()? & b.as_memory()?),
         Payload::FpClass => Attr::no_fp_class(a.as_fp_class()? | b.as_fp_class()?).ok()?,

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::conflict::Conflict;
+use super::conflict::{Conflict, Roles};
 use crate::attr::row::Traits;
 use crate::{AttrList, Attrs, Kind, Place, Type};
+
+const ROLES: Roles = ["the call", "the callee"];
 
 /// Checks that `call` and `callee` agree on all that changes how values are passed.
 ///
@@ -61,10 +63,9 @@ pub fn abi_match_by(
         let mut kinds =
             Kind::with_trait(Traits::ABI).chain(align_is_abi(ours).then_some(Kind::ALIGN));
         if let Some(kind) = kinds.find(|&kind| !is_same_attr(kind, ours, theirs, &mut same_type)) {
-            return Err(
-                Conflict::over_kind(kind, [ours, theirs], ["the call", "the callee"]).at(place)
-            );
+            return Err(Conflict::over_kind(kind, [ours, theirs], ROLES).at(place));
         }
+        Conflict::check_unknown([ours, theirs], ROLES).map_err(|conflict| conflict.at(place))?;
     }
     Ok(())
 }

@@ -35,6 +35,20 @@ impl Conflict {
         Conflict::between(sides, roles)
     }
 
+    /// Nothing is known of what an unknown attribute allows, so both sets must have the same.
+    #[inline]
+    pub(crate) fn check_unknown(sets: [&Attrs; 2], roles: Roles) -> Result<(), Conflict> {
+        let mut all = sets.iter().flat_map(|set| set.unknown());
+        let in_each = |named| sets.map(|set| set.unknown_named_like(named));
+        match all.find(|named| matches!(in_each(named), [ours, theirs] if ours != theirs)) {
+            Some(named) => Err(Conflict::between(
+                in_each(named).map(|side| side.cloned().map(Attr::from)),
+                roles,
+            )),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn at(mut self, place: Place) -> Conflict {
         self.0.place = Some(place);
         self
@@ -45,7 +59,7 @@ impl Conflict {
         self.0.place
     }
 
-    /// Returns the attribute's kind, which a string attribute lacks.
+    /// Returns the attribute's kind, which a string or unknown attribute lacks.
     pub fn kind(&self) -> Option<Kind> {
         self.first().or(self.second())?.kind()
     }

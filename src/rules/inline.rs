@@ -1,9 +1,11 @@
 //! Function attributes when one function's body moves into another.
 
+use super::choice::Rules;
 use super::conflict::{Conflict, Roles};
-use super::denormal::DenormalMode;
 use crate::attr::row::Traits;
-use crate::{AttrBuilder, Attrs, Kind};
+use crate::releases::denormal::{self, Halves};
+use crate::releases::finite_math_keys;
+use crate::{AttrBuilder, Attrs, DenormalMode, Kind, Release};
 
 const ROLES: Roles = ["the caller", "the callee"];
 
@@ -16,8 +18,7 @@ const MATCHING_KEYS: [&str; 4] = [
 ];
 
 /// Switches that stay on only if both sides had them on.
-const AND_SWITCHES: [&str; 4] =
-    ["less-precise-fpmad", "no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math"];
+const AND_SWITCHES: [&str; 2] = ["less-precise-fpmad", "no-signed-zeros-fp-math"];
 
 /// Switches that go on if either side had them on.
 const OR_SWITCHES: [&str; 2] = ["no-jump-tables", "profile-sample-accurate"];
@@ -29,7 +30,7 @@ fn is_on(attrs: &Attrs, switch: &str) -> bool {
     attrs.string(switch) == Some("true")
 }
 
-/// Checks that the function attributes allow `callee`'s body inside `caller`.
+/// Checks, as LLVM 22 does, that the function attributes allow `callee`'s body inside `caller`.
 ///
 /// This is LLVM's target-independent check. It does not ask whether inlining is wanted
 /// (`noinline`), nor whether the `"target-features"` allow it, which only a target can say.
@@ -49,29 +50,34 @@ fn is_on(attrs: &Attrs, switch: &str) -> bool {
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub fn inline_compatible(caller: &Attrs, callee: &Attrs) -> Result<(), Conflict> {
-    let mut kinds = Kind::with_trait(Traits::INLINE_MATCH)
-        .chain(callee.has(Kind::STRICT_FP).then_some(Kind::STRICT_FP));
-    if let Some(kind) = kinds.find(|&kind| caller.has(kind) != callee.has(kind)) {
-        return Err(Conflict::over_kind(kind, [caller, callee], ROLES));
-    }
-    let key = clashing_denormal_key(caller, callee).or_else(|| {
-        MATCHING_KEYS.into_iter().find(|key| caller.string_bytes(key) != callee.string_bytes(key))
-    });
-    key.map_or(Ok(()), |key| Err(Conflict::over_key(key.as_bytes(), [caller, callee], ROLES)))
+    Rules::ANY.inline_compatible(caller, callee)
 }
 
-fn clashing_denormal_key(caller: &Attrs, callee: &Attrs) -> Option<&'static str> {
-    let general = |attrs: &Attrs| {
-        DenormalMode::parse(attrs.string_bytes(DenormalMode::KEY).unwrap_or_default())
-    };
-    let of_f32 = |attrs: &Attrs| {
-        let own = attrs.string_bytes(DenormalMode::F32_KEY).map(DenormalMode::parse);
-        own.filter(|mode| *mode != DenormalMode::INVALID).unwrap_or_else(|| general(attrs))
-    };
-    if !general(callee).can_run_under(general(caller)) {
-        return Some(DenormalMode::KEY);
+/// Code that was compiled for one treatment of denormal numbers may be wrong under another.
+fn check_denormal_modes(release: Release, sets: [&Attrs; 2]) -> Result<(), Conflict> {
+    let [caller, callee] = sets.map(|attrs| denormal_modes(release, attrs));
+    let follows = |(ours, theirs)| ours == theirs || ours == Some(DenormalMode::DYNAMIC);
+    let keys = [denormal::GENERAL_KEY, denormal::FLOAT_KEY];
+    let clash = (0..keys.len()).find(|&at| !callee[at].into_iter().zip(caller[at]).all(follows));
+    match clash {
+        None => Ok(()),
+        Some(_) if sets.iter().any(|attrs| attrs.has(Kind::DENORMAL_FP_ENV)) => {
+            Err(Conflict::over_kind(Kind::DENORMAL_FP_ENV, sets, ROLES))
+        }
+        Some(at) => Err(Conflict::over_key(keys[at].as_bytes(), sets, ROLES)),
     }
-    (!of_f32(callee).can_run_under(of_f32(caller))).then_some(DenormalMode::F32_KEY)
+}
+
+/// The general modes and those of `float`. A release that has the kind ignores the strings.
+fn denormal_modes(release: Release, attrs: &Attrs) -> [Halves; 2] {
+    let env = attrs.denormal_fp_env();
+    if env.is_some() || release >= Kind::DENORMAL_FP_ENV.first_release() {
+        let env = env.unwrap_or_default();
+        return [env.general(), env.float()].map(|modes| [modes.output(), modes.input()].map(Some));
+    }
+    let general = denormal::parse(attrs.string_bytes(denormal::GENERAL_KEY).unwrap_or_default());
+    let of_float = attrs.string_bytes(denormal::FLOAT_KEY).map(denormal::parse);
+    [general, of_float.filter(|halves| *halves != [None, None]).unwrap_or(general)]
 }
 
 /// Returns the function attributes that `caller` must have once `callee` is inlined into it.
@@ -89,27 +95,62 @@ fn clashing_denormal_key(caller: &Attrs, callee: &Attrs) -> Option<&'static str>
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub fn merge_for_inlining(caller: &Attrs, callee: &Attrs) -> AttrBuilder {
-    let mut merged = caller.to_builder();
-    merged.extend(Kind::with_trait(Traits::INLINE_OR).filter_map(|kind| callee.get(kind)));
-    for kind in Kind::with_trait(Traits::INLINE_AND).filter(|&kind| !callee.has(kind)) {
-        merged.remove(kind);
-    }
-    for switch in AND_SWITCHES.into_iter().filter(|key| is_on(caller, key) && !is_on(callee, key)) {
-        merged.add_string(switch, "false");
-    }
-    for switch in OR_SWITCHES.into_iter().filter(|key| is_on(callee, key)) {
-        merged.add_string(switch, "true");
-    }
-    raise_stack_protector(&mut merged, callee);
-    merge_stack_probes(&mut merged, callee);
-    merge_vector_width(&mut merged, callee);
-    merged
+    Rules::ANY.merge_for_inlining(caller, callee)
 }
 
 /// Returns the function attributes that the outlined function `base` must have once code from
-/// `source` moves into it. In LLVM 22 the rules are those of inlining.
+/// `source` moves into it. So far LLVM's rules are those of inlining.
 pub fn merge_for_outlining(base: &Attrs, source: &Attrs) -> AttrBuilder {
-    merge_for_inlining(base, source)
+    Rules::ANY.merge_for_outlining(base, source)
+}
+
+impl Rules {
+    /// Does as [`inline_compatible`], by these rules. LLVM 23 does not compare the two
+    /// `"denormal-fp-math"` strings.
+    ///
+    /// # Errors
+    /// Names the attribute in the way.
+    pub fn inline_compatible(self, caller: &Attrs, callee: &Attrs) -> Result<(), Conflict> {
+        let sets = [caller, callee];
+        let mut kinds = Kind::with_trait(Traits::INLINE_MATCH)
+            .chain(callee.has(Kind::STRICT_FP).then_some(Kind::STRICT_FP));
+        if let Some(kind) = kinds.find(|&kind| caller.has(kind) != callee.has(kind)) {
+            return Err(Conflict::over_kind(kind, sets, ROLES));
+        }
+        check_denormal_modes(self.inliner(), sets)?;
+        let differs = |key: &&str| caller.string_bytes(key) != callee.string_bytes(key);
+        if let Some(key) = MATCHING_KEYS.into_iter().find(differs) {
+            return Err(Conflict::over_key(key.as_bytes(), sets, ROLES));
+        }
+        Conflict::check_unknown(sets, ROLES)
+    }
+
+    /// Does as [`merge_for_inlining`], by these rules. LLVM 23 does not merge `"no-infs-fp-math"`
+    /// and `"no-nans-fp-math"`.
+    pub fn merge_for_inlining(self, caller: &Attrs, callee: &Attrs) -> AttrBuilder {
+        let mut merged = caller.to_builder();
+        merged.extend(Kind::with_trait(Traits::INLINE_OR).filter_map(|kind| callee.get(kind)));
+        for kind in Kind::with_trait(Traits::INLINE_AND).filter(|&kind| !callee.has(kind)) {
+            merged.remove(kind);
+        }
+        for switch in AND_SWITCHES.iter().chain(finite_math_keys(self.inliner())) {
+            if is_on(caller, switch) && !is_on(callee, switch) {
+                merged.add_string(switch, "false");
+            }
+        }
+        for switch in OR_SWITCHES.into_iter().filter(|key| is_on(callee, key)) {
+            merged.add_string(switch, "true");
+        }
+        raise_stack_protector(&mut merged, callee);
+        merge_stack_probes(&mut merged, callee);
+        merge_vector_width(&mut merged, callee);
+        merged
+    }
+
+    /// Does as [`merge_for_outlining`], by these rules.
+    pub fn merge_for_outlining(self, base: &Attrs, source: &Attrs) -> AttrBuilder {
+        self.merge_for_inlining(base, source)
+    }
 }
 
 fn raise_stack_protector(merged: &mut AttrBuilder, callee: &Attrs) {

@@ -63,13 +63,16 @@ pub fn intersect_by(
         };
         result.remove(kind).extend(weakened);
     }
+    Conflict::check_unknown([a, b], ROLES)?;
     lone_key(a, b).or_else(|| lone_key(b, a)).map_or(Ok(result), Err)
 }
 
 /// What two values of `kind` both imply, which may be nothing; `None` if they cannot be combined.
 fn weaken(kind: Kind, a: &Attr, b: &Attr) -> Option<Option<Attr>> {
     Some(match kind.row().payload {
-        Payload::Align | Payload::Bytes => Some(if a.int() <= b.int() { a } else { b }.clone()),
+        Payload::Align | Payload::Bytes | Payload::OptionalBytes => {
+            Some(if a.int() <= b.int() { a } else { b }.clone())
+        }
         Payload::Captures => Some(Attr::captures(a.as_captures()? | b.as_captures()?)),
         Payload::Memory => Some(Attr::memory(a.as_memory()? | b.as_memory()?)),
         Payload::FpClass => Attr::no_fp_class(a.as_fp_class()? & b.as_fp_class()?).ok(),

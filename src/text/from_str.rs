@@ -5,34 +5,50 @@ use std::str::FromStr;
 
 use super::grammar::{Dialect, Grammar, Run};
 use super::lexer::Class;
+use super::stored::is_marked;
 use crate::types::Shape;
 use crate::{Attr, AttrBuilder, Error, Type, ValueType};
 
-fn parse_all<T>(
-    text: &str,
+pub(super) fn parse_all<T>(
+    text: impl AsRef<[u8]>,
     parse: impl FnOnce(&mut Grammar<'_, '_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let mut grammar = Grammar::new(text.as_bytes(), Dialect::Displayed);
+    let text = text.as_ref();
+    let mut grammar = Grammar::new(text, Dialect::Displayed);
     let value = parse(&mut grammar).and_then(|value| match grammar.lexer.token.class {
         Class::End => Ok(value),
         _ => Err(grammar.lexer.expected("the end")),
     });
-    value.map_err(|error| error.located(text.as_bytes()))
+    value.map_err(|error| error.located(text))
+}
+
+/// Reads attributes up to a token of class `end`, which `described` names in a message.
+pub(super) fn read_until(
+    grammar: &mut Grammar<'_, '_>,
+    end: Class,
+    described: &str,
+    keep_unknown: bool,
+) -> Result<AttrBuilder, Error> {
+    let mut run = Run::new(None);
+    while grammar.lexer.token.class != end {
+        if !grammar.attribute_or_unknown(&mut run, |_, _| keep_unknown)? {
+            return Err(grammar.not_an_attribute(described));
+        }
+    }
+    Ok(run.finish())
 }
 
 /// Reads inline attributes without regard to a place, so `readonly` stays as it is. It also takes
 /// a bare `byval` and a host's id, `<type 7>`, so all that `Display` gives reads back.
+///
+/// The exception is an [unknown attribute](crate::UnknownAttr) from text, which cannot be told from
+/// a typo. It is kept only if the text ends in ` /* keep_unknown */`, as serde's does.
 impl FromStr for AttrBuilder {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<AttrBuilder, Error> {
-        parse_all(text, |grammar| {
-            let mut run = Run::new(None);
-            while grammar.lexer.token.class != Class::End {
-                grammar.attribute(&mut run)?.ok_or_else(|| grammar.not_an_attribute("the end"))?;
-            }
-            Ok(run.finish())
-        })
+        let keep_unknown = is_marked(text.as_bytes());
+        parse_all(text, |grammar| read_until(grammar, Class::End, "the end", keep_unknown))
     }
 }
 
@@ -43,7 +59,9 @@ impl FromStr for Attr {
     fn from_str(text: &str) -> Result<Attr, Error> {
         parse_all(text, |grammar| {
             let (first, mut run) = (grammar.lexer.token, Run::new(None));
-            grammar.attribute(&mut run)?.ok_or_else(|| grammar.not_an_attribute("a string"))?;
+            if !grammar.attribute_or_unknown(&mut run, |_, _| is_marked(text.as_bytes()))? {
+                return Err(grammar.not_an_attribute("a string"));
+            }
             let attr = run.finish().iter().next();
             attr.ok_or_else(|| {
                 first.error(format!("{first} with this value says nothing: leave it out"))

@@ -3,19 +3,22 @@
 use hashbrown::HashMap;
 
 use super::lexer::{Class, Lexer, Token};
-use super::payloads;
-use crate::attr::retired;
-use crate::attr::row::Payload;
+pub(crate) use super::unknown::may_gain_values;
+use super::{payloads, unknown};
+use crate::attr::describe_unknown;
+use crate::attr::row::{Payload, Places};
+use crate::releases::integer::is_flag;
+use crate::releases::{Name, Upgrade, first_release, lacks, places_in};
 use crate::types::{TypeId, TypeTable};
-use crate::{Attr, AttrBuilder, Error, Kind, MemoryEffects, Place, Type};
+use crate::{Attr, AttrBuilder, Error, ErrorKind, Kind, Place, Release, Type};
 
 /// Reads a host's type from the start of some text, and says how many bytes it took.
 pub(super) type TypeHook<'h> = dyn FnMut(&[u8]) -> Result<(Type, usize), String> + 'h;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
-    /// What LLVM 22's parser takes, and no more.
-    Llvm22,
+    /// What the parsers of LLVM 22 and later take, and no more.
+    Llvm,
     /// What any release from 3 on has written. A misplaced kind is kept, for `verify` to report.
     Module,
     /// All that our `Display` gives, which includes host ids and types left out.
@@ -26,6 +29,8 @@ pub(crate) struct Grammar<'s, 'h> {
     pub(crate) lexer: Lexer<'s>,
     pub(crate) types: TypeTable,
     pub(super) dialect: Dialect,
+    /// What came after this release is refused.
+    pub(crate) release: Option<Release>,
     pub(super) type_hook: Option<&'s mut TypeHook<'h>>,
     /// Names that stand for a type other than a struct.
     pub(crate) aliases: HashMap<TypeId, TypeId>,
@@ -33,42 +38,22 @@ pub(crate) struct Grammar<'s, 'h> {
 
 /// The attributes of one place, as they are read.
 pub(crate) struct Run {
-    /// `None` reads every kind as written.
-    place: Option<Place>,
+    attrs: Upgrade,
     in_group: bool,
-    attrs: AttrBuilder,
-    /// Strings past the first few wait here, to be sorted once.
-    late_strings: Vec<Attr>,
-    retired_effects: Option<MemoryEffects>,
 }
 
 impl Run {
+    /// Without a place, every kind is read as written.
     pub(crate) fn new(place: Option<Place>) -> Run {
-        let attrs = AttrBuilder::new();
-        Run { place, in_group: false, attrs, late_strings: Vec::new(), retired_effects: None }
+        Run { attrs: Upgrade::new(place), in_group: false }
     }
 
     pub(crate) fn group() -> Run {
         Run { in_group: true, ..Run::new(Some(Place::Function)) }
     }
 
-    fn add_string(&mut self, key: &[u8], value: &[u8]) {
-        const FEW: usize = 64;
-        if self.attrs.strings().len() < FEW {
-            self.attrs.add_string(key, value);
-        } else {
-            self.late_strings.push(Attr::string(key, value));
-        }
-    }
-
-    fn restrict_effects(&mut self, effects: MemoryEffects) {
-        self.retired_effects = Some(self.retired_effects.unwrap_or(MemoryEffects::ANY) & effects);
-    }
-
-    pub(crate) fn finish(mut self) -> AttrBuilder {
-        self.attrs.extend(self.late_strings);
-        self.attrs.extend(self.retired_effects.map(Attr::memory));
-        self.attrs
+    pub(crate) fn finish(self) -> AttrBuilder {
+        self.attrs.finish()
     }
 }
 
@@ -82,10 +67,11 @@ pub(crate) enum Read {
 impl<'s> Grammar<'s, '_> {
     pub(crate) fn new(source: &'s [u8], dialect: Dialect) -> Self {
         let (lexer, types) = (Lexer::new(source), TypeTable::default());
-        Grammar { lexer, types, dialect, type_hook: None, aliases: HashMap::new() }
+        Grammar { lexer, types, dialect, release: None, type_hook: None, aliases: HashMap::new() }
     }
 
-    /// Adds the next attribute to `run`, or returns `None` if none starts at the current token.
+    /// Adds the next attribute to `run`, or returns `None` if none that we know starts at the
+    /// current token. A value that a newer LLVM might have is an [`ErrorKind::UnknownAttribute`].
     pub(crate) fn attribute(&mut self, run: &mut Run) -> Result<Option<Read>, Error> {
         if let Some(key) = self.lexer.eat_class(Class::String) {
             let value = if self.lexer.eat(b'=') {
@@ -93,59 +79,90 @@ impl<'s> Grammar<'s, '_> {
             } else {
                 [].as_slice().into()
             };
-            run.add_string(&key.contents(), &value);
+            run.attrs.add_string(&key.contents(), &value);
             return Ok(Some(Read::String));
         }
-        let name = self.lexer.token;
-        let word = match str::from_utf8(name.word()).unwrap_or_default() {
-            "" => return Ok(None),
-            "address_safety" if self.dialect == Dialect::Module => Kind::SANITIZE_ADDRESS.name(),
-            word => word,
-        };
-        let (kind, replacement) = match Kind::from_spelling(word) {
-            Some(kind) => {
-                let effects = retired::function_effects(kind);
-                (kind, effects.filter(|_| run.place == Some(Place::Function)).map(Attr::memory))
+        let token = self.lexer.token;
+        let name = match str::from_utf8(token.word()).unwrap_or_default() {
+            "" => None,
+            // What releases up to 3.2 called it.
+            "address_safety" if self.dialect == Dialect::Module => {
+                Some(Name::Live(Kind::SANITIZE_ADDRESS))
             }
-            None => match retired::replacement(word) {
-                Some(attr) => (attr.kind().unwrap_or(Kind::MEMORY), Some(attr)),
-                None => return Ok(None),
-            },
+            word => Name::from_spelling(word),
         };
-        let kind = replacement.as_ref().and_then(Attr::kind).unwrap_or(kind);
-        self.check_place(name, kind, run.place)?;
-        self.lexer.advance();
-        match replacement {
-            Some(attr) => match attr.as_memory() {
-                Some(effects) => run.restrict_effects(effects),
-                None => _ = run.attrs.add(attr),
-            },
-            None => {
-                let attr =
-                    self.payload(kind, run.in_group).map_err(|error| match error.span() {
-                        Some(_) => error,
-                        None => error.at(name.start..self.lexer.used),
-                    })?;
-                run.attrs.extend(attr);
+        let Some(name) = name else { return Ok(None) };
+        let place = run.attrs.place();
+        match (run.attrs.add_if_retired(name), name) {
+            (Some(kind), _) => {
+                self.check_place(token, kind, place)?;
+                self.lexer.advance();
+                Ok(Some(Read::Kind(kind)))
             }
+            (None, Name::Live(kind)) => {
+                self.check_place(token, kind, place)?;
+                self.lexer.advance();
+                let attr = self.payload(kind, run.in_group);
+                if let Some(attr) = attr.map_err(|error| self.blame(error, token))? {
+                    self.check_release(&attr, place).map_err(|error| self.blame(error, token))?;
+                    run.attrs.add(attr);
+                }
+                Ok(Some(Read::Kind(kind)))
+            }
+            (None, Name::Retired(_)) => Ok(None),
         }
-        Ok(Some(Read::Kind(kind)))
+    }
+
+    /// Points an error in the value that follows `name` at the whole attribute, unless it has a
+    /// better position.
+    #[cold]
+    fn blame(&self, mut error: Error, name: Token<'_>) -> Error {
+        let is_cut_short = matches!(self.lexer.token.class, Class::End | Class::Unclosed);
+        if error.kind() == ErrorKind::Syntax && may_gain_values(name) && !is_cut_short {
+            error = error.of_kind(ErrorKind::UnknownAttribute);
+        }
+        match error.span() {
+            Some(_) => error,
+            None => error.at(name.start..self.lexer.used),
+        }
     }
 
     fn check_place(&self, name: Token<'_>, kind: Kind, place: Option<Place>) -> Result<(), Error> {
         // A call keeps `align`, and on a function it is the alignment of the code.
-        let fits = |place| kind.allowed_at(place) || kind == Kind::ALIGN;
-        if self.dialect == Dialect::Llvm22 && !place.is_none_or(fits) {
-            return Err(name.error(format!("{name} applies only to {}", kind.allowed_places())));
+        let Some(place) = place.filter(|_| self.dialect == Dialect::Llvm && kind != Kind::ALIGN)
+        else {
+            return Ok(());
+        };
+        let places = places_in(self.release.unwrap_or(Release::NEWEST), kind);
+        if !places.contains(Places::of(place)) {
+            return Err(name.error(format!("{name} applies only to {}", places.describe())));
         }
         Ok(())
     }
 
+    fn check_release(&self, attr: &Attr, place: Option<Place>) -> Result<(), Error> {
+        let Some(release) = self.release else { return Ok(()) };
+        // A bare type attribute, or one of the first kinds, is older than the kind table.
+        match first_release(attr, place) {
+            first if first > release && first > Kind::ALIGN.first_release() => {
+                Err(lacks(release, format_args!("`{attr}`"), first))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Reads what follows the name of `kind`. Some values say nothing, and give no attribute.
     fn payload(&mut self, kind: Kind, in_group: bool) -> Result<Option<Attr>, Error> {
+        let release = self.release.unwrap_or(Release::NEWEST);
         match kind.row().payload {
-            Payload::Type if self.dialect != Dialect::Llvm22 && !self.lexer.at(b'(') => {
+            Payload::Type if self.dialect != Dialect::Llvm && !self.lexer.at(b'(') => {
                 Attr::with_type(kind, Type::NONE).map(Some)
+            }
+            Payload::Flag if !self.lexer.at(b'(') => Attr::try_from(kind).map(Some),
+            _ if self.lexer.at(b'(') && is_flag(release, kind) => {
+                let error = self.lexer.token.error(format!("`{kind}` takes no value in {release}"));
+                let has_one_later = !is_flag(Release::NEWEST, kind);
+                Err(if has_one_later { error.of_kind(ErrorKind::Unsupported) } else { error })
             }
             Payload::Type => {
                 self.lexer.expect(b'(')?;
@@ -153,8 +170,39 @@ impl<'s> Grammar<'s, '_> {
                 self.lexer.expect(b')')?;
                 Attr::with_type(kind, ty).map(Some)
             }
-            _ => payloads::parse(&mut self.lexer, kind, in_group),
+            _ => payloads::parse(&mut self.lexer, kind, in_group, release),
         }
+    }
+
+    /// Goes back to `name`, and adds it to `run` with its value as an unknown attribute.
+    pub(crate) fn keep_unknown_attribute(
+        &mut self,
+        run: &mut Run,
+        name: Token<'_>,
+    ) -> Result<(), Error> {
+        unknown::from_text(&mut self.lexer, name).map(|unknown| run.attrs.add(unknown.into()))
+    }
+
+    /// Adds the next attribute to `run`, and returns whether there was one. An unknown word is one
+    /// if `keeps` says so.
+    pub(super) fn attribute_or_unknown(
+        &mut self,
+        run: &mut Run,
+        keeps: impl Fn(&Self, Token<'_>) -> bool,
+    ) -> Result<bool, Error> {
+        let first = self.lexer.token;
+        if self.dialect == Dialect::Displayed
+            && self.lexer.rest().starts_with(unknown::RECORD_START)
+        {
+            run.attrs.add(unknown::from_printed_record(&mut self.lexer)?.into());
+            return Ok(true);
+        }
+        match self.attribute(run) {
+            Ok(None) if first.class == Class::Word && keeps(self, first) => {}
+            Err(error) if error.kind() == ErrorKind::UnknownAttribute && keeps(self, first) => {}
+            read => return read.map(|read| read.is_some()),
+        }
+        self.keep_unknown_attribute(run, first).map(|()| true)
     }
 
     pub(super) fn held_type(&mut self) -> Result<Type, Error> {
@@ -182,11 +230,12 @@ impl<'s> Grammar<'s, '_> {
     /// The error for a token that stands where only an attribute or `otherwise` could.
     pub(crate) fn not_an_attribute(&self, otherwise: &str) -> Error {
         let token = self.lexer.token;
-        match token.class {
-            Class::Word => token.error(format!(
-                "unknown attribute {token}: expected one of LLVM 22's, or {otherwise}"
-            )),
-            _ => self.lexer.expected(&format!("an attribute or {otherwise}")),
+        if token.class != Class::Word {
+            return self.lexer.expected(&format!("an attribute or {otherwise}"));
         }
+        let message = describe_unknown(token.text, Some(otherwise));
+        let error = Error::of(ErrorKind::UnknownAttribute, message).at(token.span());
+        // `str::parse` has no options.
+        if self.dialect == Dialect::Displayed { error } else { error.with_keep_unknown_hint() }
     }
 }

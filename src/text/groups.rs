@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::printer::{Printed, Printer, print_for};
+use super::printer::{Printed, Printer};
 use crate::attr::spelling::Style;
 use crate::{AttrSet, Error, Place, Release};
 
@@ -54,7 +54,8 @@ impl<'s> Groups<'s> {
         self.iter().enumerate().map(|(number, set)| line(number, &style.print(set))).collect()
     }
 
-    /// Like [`print`](Self::print), for an older LLVM.
+    /// Like [`print`](Self::print), for one release of LLVM. Every group is taken to have the
+    /// printer's [origin](Printer::origin), so number a call's apart if that matters.
     ///
     /// A group that loses all its attributes gets no line: LLVM refuses an empty group, and ignores
     /// a use of one that is not defined.
@@ -65,7 +66,7 @@ impl<'s> Groups<'s> {
         let style = Style { group: true, ..printer.style() };
         let mut all = Printed { text: String::new(), losses: Vec::new() };
         for (number, set) in self.iter().enumerate() {
-            let group = print_for(style, release, Place::Function, set)?;
+            let group = printer.print_in_style(style, release, Place::Function, set)?;
             all.text.extend((!group.text.is_empty()).then(|| line(number, &group.text)));
             all.losses.extend(group.losses);
         }

@@ -5,19 +5,23 @@
 //! releases, and the numbering of `attributes #N`.
 
 mod expect;
+mod fingerprint;
 mod from_str;
 pub(crate) mod grammar;
 mod groups;
 pub(crate) mod lexer;
+mod list;
 mod parser;
 mod payloads;
 mod printer;
 pub(crate) mod scan;
 #[cfg(feature = "serde")]
 mod serde;
+mod stored;
 mod type_grammar;
+mod unknown;
 pub(crate) mod words;
 
 pub use groups::Groups;
-pub use parser::Parser;
-pub use printer::{Printed, Printer};
+pub use parser::{Parser, PlainParser};
+pub use printer::{PlainPrinter, Printed, Printer};

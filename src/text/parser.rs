@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::grammar::{Dialect, Grammar, Read, Run, TypeHook};
-use super::lexer::Class;
-use crate::{AttrBuilder, AttrSet, Context, Error, Kind, Place, Type};
+use super::grammar::{Dialect, Grammar, Run, TypeHook};
+use super::lexer::{Class, Token};
+use super::words::may_follow_attributes;
+use crate::{AttrBuilder, AttrSet, Context, Error, Kind, Place, Release, Type};
 
-/// Reads the attributes of one place as LLVM 22 does, from text or bytes.
+/// Reads the attributes of one place as LLVM does, from text or bytes. It takes the spellings of
+/// both 22 and 23, unless it is [pinned](Self::release) to one.
 ///
 /// Retired spellings are upgraded, the last of two duplicates wins, and a kind in the wrong place
 /// is an error. For a whole string of inline attributes, [`Context::parse`] is shorter.
@@ -27,11 +29,29 @@ use crate::{AttrBuilder, AttrSet, Context, Error, Kind, Place, Type};
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub struct Parser<'h> {
-    syntax: Syntax,
+    plain: PlainParser,
     type_hook: Option<Box<TypeHook<'h>>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A [`Parser`] without a type hook, which is therefore `Copy`, `Send` and `Sync`.
+///
+/// ```
+/// use irattr::Place;
+/// use irattr::text::Parser;
+///
+/// let parser = Parser::new(Place::Return).keep_unknown(true).without_hook();
+/// let attrs = std::thread::spawn(move || parser.parse("nonnull")).join().unwrap()?;
+/// assert_eq!(attrs.len(), 1);
+/// # Ok::<(), irattr::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlainParser {
+    syntax: Syntax,
+    release: Option<Release>,
+    keep_unknown: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Syntax {
     Inline(Place),
     Declaration,
@@ -39,23 +59,56 @@ enum Syntax {
 }
 
 impl<'h> Parser<'h> {
+    fn of(syntax: Syntax) -> Parser<'h> {
+        PlainParser { syntax, release: None, keep_unknown: false }.into()
+    }
+
     /// Returns a parser of the inline spelling at `place`.
     ///
     /// At [`Place::Function`] it takes what a call may have, and keeps `align` in the set.
     pub fn new(place: Place) -> Parser<'h> {
-        Parser { syntax: Syntax::Inline(place), type_hook: None }
+        Parser::of(Syntax::Inline(place))
     }
 
     /// Returns a parser of what follows the parameters in `declare` or `define`. It differs from
     /// [`new`](Self::new) at [`Place::Function`] only in refusing `builtin`.
     pub fn declaration() -> Parser<'h> {
-        Parser { syntax: Syntax::Declaration, type_hook: None }
+        Parser::of(Syntax::Declaration)
     }
 
     /// Returns a parser of what stands between the braces of `attributes #N = { ... }`, which may
     /// not be empty.
     pub fn group() -> Parser<'h> {
-        Parser { syntax: Syntax::Group, type_hook: None }
+        Parser::of(Syntax::Group)
+    }
+
+    /// Pins the parser to `release`: a kind, place, value or spelling that came later is an error.
+    ///
+    /// ```
+    /// use irattr::text::Parser;
+    /// use irattr::{Place, Release};
+    ///
+    /// let error = Parser::new(Place::Function).release(Release::LLVM_22).parse("noipa").unwrap_err();
+    /// assert_eq!(error.to_string(), "1:1: LLVM 22 lacks `noipa`: it needs LLVM 23");
+    /// ```
+    #[must_use]
+    pub fn release(mut self, release: Release) -> Parser<'h> {
+        self.plain.release = Some(release);
+        self
+    }
+
+    /// Sets whether a word or value from a newer LLVM is kept as an
+    /// [`UnknownAttr`](crate::UnknownAttr), instead of being an error.
+    #[must_use]
+    pub fn keep_unknown(mut self, keep_unknown: bool) -> Parser<'h> {
+        self.plain.keep_unknown = keep_unknown;
+        self
+    }
+
+    /// Returns a parser with these options but no [hook](Self::type_hook). A hook may hold
+    /// anything, so a `Parser` stays on its thread, and that one need not.
+    pub fn without_hook(&self) -> PlainParser {
+        self.plain
     }
 
     /// Lets the host read the type in `byval(T)` and its kin.
@@ -76,52 +129,103 @@ impl<'h> Parser<'h> {
     /// # Errors
     /// Fails, with a span, at the first thing that is not a valid attribute for the place.
     pub fn parse(&mut self, text: impl AsRef<[u8]>) -> Result<AttrBuilder, Error> {
-        let text = text.as_ref();
-        self.read(text, true).map(|(attrs, _)| attrs).map_err(|error| error.located(text))
+        let hook = self.type_hook.as_deref_mut();
+        self.plain.read(text.as_ref(), Extent::Whole, hook).map(|(attrs, _)| attrs)
     }
 
     /// Reads the attributes with which `text` starts, and returns them with the number of bytes up
     /// to the end of the last.
     ///
     /// It stops without an error at whatever is not an attribute: a type, a value, `#0`, or a word
-    /// that it does not know. The host must refuse that if it is nothing of its own.
+    /// that it does not know. The host must refuse that if it is nothing of its own. With
+    /// [`keep_unknown`](Self::keep_unknown), the only words that stop it are those which LLVM's
+    /// own text has after attributes, such as types and constants.
     ///
     /// # Errors
     /// Fails, with a span in `text`, if an attribute is malformed or in the wrong place.
     pub fn parse_prefix(&mut self, text: impl AsRef<[u8]>) -> Result<(AttrBuilder, usize), Error> {
-        let text = text.as_ref();
-        self.read(text, false).map_err(|error| error.located(text))
+        self.plain.read(text.as_ref(), Extent::Prefix, self.type_hook.as_deref_mut())
+    }
+}
+
+impl From<PlainParser> for Parser<'_> {
+    fn from(plain: PlainParser) -> Self {
+        Parser { plain, type_hook: None }
+    }
+}
+
+/// How much of the text must be attributes.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Whole,
+    Prefix,
+}
+
+impl PlainParser {
+    /// Does as [`Parser::parse`].
+    ///
+    /// # Errors
+    /// Fails as that does.
+    pub fn parse(&self, text: impl AsRef<[u8]>) -> Result<AttrBuilder, Error> {
+        self.read(text.as_ref(), Extent::Whole, None).map(|(attrs, _)| attrs)
     }
 
-    fn read(&mut self, text: &[u8], whole: bool) -> Result<(AttrBuilder, usize), Error> {
-        let mut grammar = Grammar::new(text, Dialect::Llvm22);
-        grammar.type_hook = self.type_hook.as_deref_mut();
+    /// Does as [`Parser::parse_prefix`].
+    ///
+    /// # Errors
+    /// Fails as that does.
+    pub fn parse_prefix(&self, text: impl AsRef<[u8]>) -> Result<(AttrBuilder, usize), Error> {
+        self.read(text.as_ref(), Extent::Prefix, None)
+    }
+
+    fn read<'s>(
+        &self,
+        text: &'s [u8],
+        extent: Extent,
+        type_hook: Option<&'s mut TypeHook<'_>>,
+    ) -> Result<(AttrBuilder, usize), Error> {
+        let mut grammar = Grammar::new(text, Dialect::Llvm);
+        (grammar.release, grammar.type_hook) = (self.release, type_hook);
+        let attrs = self.read_run(&mut grammar, extent).map_err(|error| error.located(text))?;
+        Ok((attrs, grammar.lexer.used))
+    }
+
+    fn read_run(
+        &self,
+        grammar: &mut Grammar<'_, '_>,
+        extent: Extent,
+    ) -> Result<AttrBuilder, Error> {
         let mut run = match self.syntax {
             Syntax::Inline(place) => Run::new(Some(place)),
             Syntax::Declaration => Run::new(Some(Place::Function)),
             Syntax::Group => Run::group(),
         };
+        let keeps = |grammar: &Grammar<'_, '_>, word: Token<'_>| {
+            let is_inside = grammar.lexer.token.start != word.start;
+            let ends_prefix = || grammar.at_type() || may_follow_attributes(word.text);
+            self.keep_unknown && (extent == Extent::Whole || is_inside || !ends_prefix())
+        };
         let mut first = grammar.lexer.token;
-        while let Some(read) = grammar.attribute(&mut run)? {
-            if self.syntax == Syntax::Declaration && matches!(read, Read::Kind(Kind::BUILTIN)) {
+        while grammar.attribute_or_unknown(&mut run, keeps)? {
+            if self.syntax == Syntax::Declaration && first.text == Kind::BUILTIN.name().as_bytes() {
                 return Err(first.error("`builtin` applies only to calls"));
             }
             first = grammar.lexer.token;
         }
-        if whole && first.class != Class::End {
+        if extent == Extent::Whole && first.class != Class::End {
             return Err(grammar.not_an_attribute("the end"));
         }
         let attrs = run.finish();
         if self.syntax == Syntax::Group && attrs.is_empty() {
             return Err(grammar.lexer.expected("at least one attribute in the group"));
         }
-        Ok((attrs, grammar.lexer.used))
+        Ok(attrs)
     }
 }
 
 impl fmt::Debug for Parser<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Parser").field("syntax", &self.syntax).finish_non_exhaustive()
+        f.debug_struct("Parser").field("options", &self.plain).finish_non_exhaustive()
     }
 }
 

@@ -2,11 +2,14 @@
 
 use super::expect::one_of;
 use super::lexer::{Class, Lexer, decimal};
+use crate::attr::ALL_BYTES;
 use crate::attr::escape::Excerpt;
 use crate::attr::row::Payload;
+use crate::releases::{Change, lacks};
 use crate::{
-    Access, AllocKind, AllocSize, Attr, ByteRanges, CaptureParts, Captures, Error, FpClass,
-    IntRange, Kind, MemoryEffects, MemoryLocation, UnwindTable, VScaleRange,
+    Access, AllocKind, AllocSize, Attr, ByteRanges, CaptureParts, Captures, DenormalEnv,
+    DenormalMode, DenormalModes, Error, ErrorKind, FpClass, IntRange, Kind, MemoryEffects,
+    MemoryLocation, Release, UnwindTable, VScaleRange,
 };
 
 /// Reads what follows the name of `kind`. `None` is a value that LLVM takes and drops.
@@ -14,6 +17,7 @@ pub(super) fn parse(
     lexer: &mut Lexer<'_>,
     kind: Kind,
     in_group: bool,
+    release: Release,
 ) -> Result<Option<Attr>, Error> {
     let payload = kind.row().payload;
     match payload {
@@ -27,11 +31,8 @@ pub(super) fn parse(
         Payload::Align if !lexer.at(b'(') => {
             return Attr::from_int(kind, lexer.unsigned(u64::MAX)?).map(Some);
         }
-        Payload::Flag | Payload::UnwindTable if !lexer.at(b'(') => {
+        Payload::OptionalBytes | Payload::UnwindTable if !lexer.at(b'(') => {
             return Attr::try_from(kind).map(Some);
-        }
-        Payload::Flag => {
-            return Err(lexer.token.error(format!("`{kind}` takes no value in LLVM 22")));
         }
         _ => lexer.expect(b'(')?,
     }
@@ -43,8 +44,10 @@ pub(super) fn parse(
         }
         Payload::ByteRanges => Attr::initializes(byte_ranges(lexer)?),
         Payload::Captures => Attr::captures(captures(lexer)?),
+        Payload::DenormalEnv => Attr::denormal_fp_env(denormal_env(lexer)?),
+        Payload::OptionalBytes => Attr::from_int(kind, saturating_size(lexer)?)?,
         Payload::FpClass => Attr::no_fp_class(fp_class(lexer)?)?,
-        Payload::Memory => Attr::memory(memory(lexer)?),
+        Payload::Memory => Attr::memory(memory(lexer, release)?),
         Payload::Range => Attr::range(int_range(lexer)?),
         Payload::UnwindTable => Attr::uw_table(
             lexer.name_in(&[("sync", UnwindTable::SYNC), ("async", UnwindTable::ASYNC)])?,
@@ -112,7 +115,9 @@ fn captures(lexer: &mut Lexer<'_>) -> Result<Captures, Error> {
         let named = lexer.name_in(&CaptureParts::NAMES)?;
         let parts = if after_ret { &mut returned } else { &mut other };
         if parts.is_some_and(|before| [before, named].contains(&CaptureParts::NONE)) {
-            return Err(token.error("`none` must stand alone, without other parts"));
+            return Err(token
+                .error("`none` must stand alone, without other parts")
+                .of_kind(ErrorKind::InvalidValue));
         }
         *parts = Some(parts.unwrap_or(CaptureParts::NONE) | named);
         if !lexer.eat(b',') {
@@ -120,6 +125,37 @@ fn captures(lexer: &mut Lexer<'_>) -> Result<Captures, Error> {
             return Ok(Captures::new(other).with_returned(returned.unwrap_or(other)));
         }
     }
+}
+
+/// A size past 64 bits covers every object, so it is the word without a size.
+fn saturating_size(lexer: &mut Lexer<'_>) -> Result<u64, Error> {
+    let is_unsigned = !matches!(lexer.token.text, [b'-' | b's', ..]);
+    match lexer.unsigned(u64::MAX) {
+        Err(_) if is_unsigned && lexer.token.class == Class::Integer => {
+            lexer.integer().map(|_| ALL_BYTES)
+        }
+        size => size,
+    }
+}
+
+/// `PAIR`, `float: PAIR` or `PAIR, float: PAIR`
+fn denormal_env(lexer: &mut Lexer<'_>) -> Result<DenormalEnv, Error> {
+    let pair = |lexer: &mut Lexer<'_>| {
+        let output = lexer.name_in(&DenormalMode::NAMES)?;
+        let input = if lexer.eat(b'|') { lexer.name_in(&DenormalMode::NAMES)? } else { output };
+        Ok::<_, Error>(DenormalModes::new(output, input))
+    };
+    let mut env = DenormalEnv::IEEE;
+    if !lexer.eat_word("float") {
+        env = DenormalEnv::new(pair(lexer)?);
+        // LLVM lets a comma stand after a lone pair.
+        if !lexer.eat(b',') || lexer.at(b')') {
+            return Ok(env);
+        }
+        lexer.expect_word("float")?;
+    }
+    lexer.expect(b':')?;
+    Ok(env.with_float(pair(lexer)?))
 }
 
 fn fp_class(lexer: &mut Lexer<'_>) -> Result<FpClass, Error> {
@@ -133,14 +169,29 @@ fn fp_class(lexer: &mut Lexer<'_>) -> Result<FpClass, Error> {
     Ok(classes)
 }
 
-fn memory(lexer: &mut Lexer<'_>) -> Result<MemoryEffects, Error> {
+/// What is more general must come first, since it would overwrite what is less so.
+fn memory(lexer: &mut Lexer<'_>, release: Release) -> Result<MemoryEffects, Error> {
     let mut effects = MemoryEffects::NONE;
-    let mut seen_location = false;
+    let (mut seen_location, mut seen_target) = (false, false);
     loop {
-        if let Some(location) = lexer.eat_name_in(&MemoryLocation::NAMES) {
+        let token = lexer.token;
+        if lexer.eat_word(MemoryLocation::TARGETS_NAME) {
+            if !release.has(Change::TARGET_MEMORY_SHORTHAND) {
+                let since = Change::TARGET_MEMORY_SHORTHAND.release();
+                return Err(lacks(release, token, since).at(token.span()));
+            } else if seen_target {
+                let message = format!("{token} must come before `target_mem0` and `target_mem1`");
+                return Err(token.error(message).of_kind(ErrorKind::InvalidValue));
+            }
+            lexer.expect(b':')?;
+            let access = lexer.name_in(&Access::NAMES)?;
+            effects = MemoryLocation::TARGETS.iter().fold(effects, |all, at| all.with(*at, access));
+            seen_location = true;
+        } else if let Some(location) = lexer.eat_name_in(&MemoryLocation::NAMES) {
             lexer.expect(b':')?;
             effects = effects.with(location, lexer.name_in(&Access::NAMES)?);
             seen_location = true;
+            seen_target |= MemoryLocation::TARGETS.contains(&location);
         } else if seen_location {
             return Err(lexer.expected(&one_of(&MemoryLocation::NAMES)));
         } else {

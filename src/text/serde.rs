@@ -6,14 +6,15 @@ use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::lexer::decimal;
+use super::list::PlaceName;
+use super::stored::Stored;
 use crate::attr::escape::Excerpt;
-use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Place};
+use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context};
 
 /// A string: the inline spelling.
 impl Serialize for Attr {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.collect_str(&Stored(self))
     }
 }
 
@@ -26,7 +27,7 @@ impl<'de> Deserialize<'de> for Attr {
 /// A string: the inline spelling.
 impl Serialize for AttrBuilder {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.collect_str(&Stored(&**self))
     }
 }
 
@@ -39,7 +40,7 @@ impl<'de> Deserialize<'de> for AttrBuilder {
 /// The same string as an [`AttrBuilder`], which is what reads it back.
 impl Serialize for AttrSet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.as_str())
+        serializer.collect_str(&Stored(&**self))
     }
 }
 
@@ -48,11 +49,7 @@ impl Serialize for AttrList {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(self.len()))?;
         for (place, set) in self.iter() {
-            match place {
-                Place::Function => map.serialize_entry("fn", set)?,
-                Place::Return => map.serialize_entry("ret", set)?,
-                Place::Param(n) => map.serialize_entry(&format!("arg{n}"), set)?,
-            }
+            map.serialize_entry(&PlaceName(place).to_string(), set)?;
         }
         map.end()
     }
@@ -105,20 +102,15 @@ impl<'de> Visitor<'de> for ListSeed<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<AttrList, A::Error> {
         let mut sets = Vec::new();
         while let Some(key) = map.next_key::<String>()? {
-            let place = place_named(&key).ok_or_else(|| {
+            let place = PlaceName::parse(key.as_bytes()).ok_or_else(|| {
                 let key = Excerpt(key.as_bytes());
-                de::Error::custom(format!("unknown place `{key}`: expected `fn`, `ret` or `argN`"))
+                de::Error::custom(format!(
+                    "unknown place `{key}`: expected {}",
+                    PlaceName::EXPECTED
+                ))
             })?;
             sets.push((place, self.0.intern(&*map.next_value::<AttrBuilder>()?)));
         }
         Ok(AttrList::from_sets(self.0, sets))
-    }
-}
-
-fn place_named(key: &str) -> Option<Place> {
-    match key {
-        "fn" => Some(Place::Function),
-        "ret" => Some(Place::Return),
-        _ => decimal(key.strip_prefix("arg")?.as_bytes())?.try_into().ok().map(Place::Param),
     }
 }

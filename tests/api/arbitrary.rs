@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use irattr::{
     Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, Attrs, ByteRanges, CaptureParts,
-    Captures, FpClass, IntRange, Kind, MemoryEffects, MemoryLocation, Place, UnwindTable,
-    VScaleRange,
+    Captures, DenormalEnv, DenormalMode, DenormalModes, FpClass, IntRange, Kind, MemoryEffects,
+    MemoryLocation, Place, UnwindTable, VScaleRange,
 };
 
 pub(crate) const PLACES: [Place; 3] = [Place::Function, Place::Return, Place::Param(0)];
@@ -57,6 +57,14 @@ fn try_of_kind(rng: &mut Rng, kind: Kind) -> Option<Attr> {
         Kind::STACK_ALIGN => Attr::stack_align(Align::from_log2(rng.u32(..32))?).ok(),
         Kind::DEREFERENCEABLE => Attr::dereferenceable(number(rng)).ok(),
         Kind::DEREFERENCEABLE_OR_NULL => Attr::dereferenceable_or_null(number(rng)).ok(),
+        Kind::DEAD_ON_RETURN if rng.bool() => Attr::dead_on_return(number(rng)).ok(),
+        Kind::DENORMAL_FP_ENV => {
+            use DenormalMode as M;
+            let mut mode = || pick(rng, &[M::IEEE, M::PRESERVE_SIGN, M::POSITIVE_ZERO, M::DYNAMIC]);
+            let [general, float] = [(); 2].map(|()| DenormalModes::new(mode(), mode()));
+            let env = DenormalEnv::new(general);
+            Some(Attr::denormal_fp_env(if rng.bool() { env } else { env.with_float(float) }))
+        }
         Kind::ALLOC_KIND => Some(Attr::alloc_kind(
             pick(rng, &[A::ALLOC, A::REALLOC, A::FREE])
                 | pick(rng, &[A::ALLOC, A::UNINITIALIZED, A::ZEROED, A::ALIGNED]),
@@ -125,6 +133,7 @@ pub(crate) fn implies(strong: &Attrs, weak: &Attr) -> bool {
         Some(Kind::DEREFERENCEABLE | Kind::DEREFERENCEABLE_OR_NULL) => {
             weak.as_byte_count() <= ours.as_byte_count()
         }
+        Some(Kind::DEAD_ON_RETURN) => weak.as_dead_on_return() <= ours.as_dead_on_return(),
         Some(Kind::CAPTURES) => weak.as_captures().unwrap().contains(ours.as_captures().unwrap()),
         Some(Kind::NO_FP_CLASS) => {
             ours.as_fp_class().unwrap().contains(weak.as_fp_class().unwrap())

@@ -26,6 +26,7 @@ fn earlier(kind: Kind) -> &'static str {
     let set = AttrBuilder::from([arbitrary::of_kind(&mut Rng::with_seed(0), kind)]);
     match Printer::new().print_for(release(5), place, &set) {
         _ if kind.first_release() == release(5) => "",
+        Ok(printed) if printed.losses().is_empty() && printed.text().starts_with('"') => "a string",
         Ok(_) => "dropped",
         Err(_) => "refused",
     }

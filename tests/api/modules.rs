@@ -125,7 +125,7 @@ fn an_unknown_attribute_is_an_error_wherever_it_stands() {
 #[test]
 fn skipping_reports_each_unknown_attribute_and_keeps_the_rest() {
     let newer_values = [
-        "declare void @f(ptr dead_on_return(4) noundef)",
+        "declare void @f(ptr dead_on_unwind(4) noundef)",
         "declare void @f() memory(later: read) cold",
     ];
     for source in WITH_UNKNOWN.map(|(module, _)| module).into_iter().chain(newer_values) {

@@ -1,8 +1,8 @@
 //! Printing for older releases.
 
 use fastrand::Rng;
-use irattr::text::{Printed, Printer};
-use irattr::{Error, Place, Release};
+use irattr::text::{Parser, Printed, Printer};
+use irattr::{AttrMask, Error, Kind, Place, Release};
 
 use crate::arbitrary::{self, PLACES, implies};
 use crate::support::{ARG, assert_fails, attrs, release};
@@ -23,7 +23,7 @@ fn check(place: Place, input: &str, major: u32, text: &str, losses: usize) {
 fn what_an_older_release_can_say_is_respelled_without_a_loss() {
     check(ARG, "captures(none)", 19, "nocapture", 0);
     check(FN, "memory(argmem: read)", 14, "argmemonly readonly", 0);
-    check(FN, "memory(none)", 5, "readnone", 0);
+    check(FN, "memory(none)", 12, "readnone", 0);
     check(FN, "memory(inaccessiblemem: write)", 15, "inaccessiblememonly writeonly", 0);
     check(ARG, "byval(i32)", 8, "byval", 0);
     check(ARG, "sret({ ptr, ptr addrspace(1) })", 14, "sret({ i8*, i8 addrspace(1)* })", 0);
@@ -56,21 +56,31 @@ fn what_cannot_be_dropped_names_its_first_release() {
     assert_fails(print(ARG, "byval(i8) align 4294967296", 13), "needs LLVM 14");
     assert_fails(print(ARG, "byval(bfloat)", 10), "needs LLVM 11");
     assert_fails(print(ARG, "byval", 12), "needs a type");
-    assert_fails(print(FN, "cold", 4), "expected 5 to 22");
+    assert_fails(print(FN, "cold", 4), "expected 5 to 23");
 }
 
 #[test]
 fn the_result_never_claims_more_and_every_change_is_reported() {
     let mut rng = Rng::with_seed(5);
     for place in PLACES.into_iter().cycle().take(9000) {
-        let (mut set, major) = (arbitrary::set(&mut rng, place), rng.u32(5..=22));
-        let newest = Printer::new().print_for(Release::LLVM_22, place, &set).unwrap();
-        assert_eq!((newest.text(), newest.losses()), (&*set.to_string(), &[][..]));
+        let (mut set, major) = (arbitrary::set(&mut rng, place), rng.u32(5..=23));
+        let newest = Printer::new().print_for(Release::LLVM_23, place, &set).unwrap();
+        assert_eq!((attrs(newest.text()), newest.losses()), (set.clone(), &[][..]));
+        if Parser::new(place).release(Release::LLVM_22).parse(set.to_string()).is_ok() {
+            let for_22 = Printer::new().print_for(Release::LLVM_22, place, &set).unwrap();
+            assert_eq!((for_22.text(), for_22.losses()), (&*set.to_string(), &[][..]));
+        }
 
-        // These come back as they were only with the module around them.
-        set.retain(|attr| attr.as_type().is_none() && *attr != irattr::Attr::NULL_POINTER_IS_VALID);
+        // These come back as they were only with the module around them, or as other attributes.
+        let respelled = [
+            Kind::NULL_POINTER_IS_VALID,
+            Kind::NO_OUTLINE,
+            Kind::DENORMAL_FP_ENV,
+            Kind::SKIP_PROFILE,
+        ];
+        set.retain(|attr| attr.as_type().is_none()).remove(&AttrMask::from(respelled));
         let Ok(printed) = Printer::new().print_for(release(major), place, &set) else { continue };
-        let read = irattr::text::Parser::new(place).parse(printed.text()).unwrap();
+        let read = Parser::new(place).release(release(major)).parse(printed.text()).unwrap();
         assert!(read.iter().all(|attr| implies(&set, &attr)), "{set} for {major}: {read}");
         for gone in set.difference(&read).iter() {
             let loss = printed.losses().iter().find(|loss| *loss.original() == gone);

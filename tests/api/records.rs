@@ -63,7 +63,9 @@ fn memory_has_the_layout_of_its_writer() {
 #[test]
 fn an_unrecognised_writer_counts_as_22() {
     assert_eq!(writer_release("LLVM21.1.0git"), release(21));
-    for writer in ["APPLE_1_1500.3.9.4_0", "LLVM23.0.0", ""] {
+    assert_eq!(writer_release("LLVM23.0.0"), Release::LLVM_23);
+    assert_eq!(writer_release("LLVM300.0.0"), Release::newest());
+    for writer in ["APPLE_1_1500.3.9.4_0", "LLVM2.9", ""] {
         assert_eq!(writer_release(writer), Release::LLVM_22);
     }
 }
@@ -74,7 +76,7 @@ fn what_is_unknown_is_an_error_that_gives_the_number() {
         decode(22, FN, &[0, 18, 0, 212]),
         "group record 3, operand 5: unknown attribute code 212",
     );
-    assert_fails(decode(22, FN, &[1, 86, 2 << 56]), "layout 2");
+    assert_fails(decode(22, FN, &[1, 86, 3 << 56]), "layout 3");
     assert_fails(decode(21, FN, &[1, 86, LAYOUT_1 | 1 << 8]), "value 256");
     assert_fails(decode(22, FN, &[9, 18]), "tag 9");
     assert_fails(decode(22, ARG, &[1, 1, 12]), "12 is not a power of two");
@@ -94,7 +96,7 @@ fn a_truncated_record_is_an_error_not_a_panic() {
 fn skipping_reports_each_unknown_attribute_and_keeps_the_rest() {
     let ctx = Context::new();
     let mut decoder = Decoder::new(&ctx, Release::LLVM_22).skip_unknown(true);
-    decoder.group(&[1, 1, 1, 212, 9, 0, 39, 1, 103, 4]).unwrap();
+    decoder.group(&[1, 1, 1, 212, 9, 0, 39, 1, 91, 4]).unwrap();
     assert_eq!(decoder.list(&[1]).unwrap().get(ARG).as_str(), "nonnull");
     assert_eq!(decoder.skipped().count(), 2);
 }
@@ -141,9 +143,9 @@ fn encoding_then_decoding_gives_the_same_list() {
         let sets = PLACES.map(|place| (place, ctx.intern(&arbitrary::set(&mut rng, place))));
         let list =
             ctx.import_with(&AttrList::from_sets(&ctx, sets), |_| Type::from_id(rng.u64(..)));
-        let mut encoder = Encoder::new(Release::LLVM_22);
+        let mut encoder = Encoder::new(Release::LLVM_23);
         encoder.add(&list).unwrap();
-        let mut decoder = Decoder::new(&ctx, Release::LLVM_22);
+        let mut decoder = Decoder::new(&ctx, Release::LLVM_23);
         encoder.groups().try_for_each(|record| decoder.group(record)).unwrap();
         assert_eq!(decoder.list(encoder.lists().next().unwrap_or_default()), Ok(list));
     }

@@ -61,7 +61,7 @@ fn errors_say_where_and_what_was_expected() {
         ARG,
         "nonull",
         "nonull",
-        "1:1: unknown attribute `nonull`: expected one of LLVM 22's, or the end",
+        "1:1: unknown attribute `nonull`: did you mean `nonnull`? If not, `keep_unknown` keeps it as it is",
     );
 }
 

@@ -1,5 +1,6 @@
 //! The value of `initializes`.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Range;
 
@@ -100,3 +101,17 @@ impl Spell for ByteRanges {
 
 display_as_spelling!(ByteRanges);
 super::debug_as_spelling!(ByteRanges);
+
+/// By their bounds, from the first on.
+impl Ord for ByteRanges {
+    fn cmp(&self, other: &ByteRanges) -> Ordering {
+        let bounds = |range: &Range<i64>| (range.start, range.end);
+        self.0.iter().map(bounds).cmp(other.0.iter().map(bounds))
+    }
+}
+
+impl PartialOrd for ByteRanges {
+    fn partial_cmp(&self, other: &ByteRanges) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

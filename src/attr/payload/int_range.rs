@@ -5,7 +5,7 @@ use std::fmt;
 use super::WideInt;
 use super::int_span::Span;
 use super::spell::{Spell, display_as_spelling, spell};
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// The value of `range`: integers of one bit width, from a lower bound up to but not including an
 /// upper one, wrapping around if need be.
@@ -23,14 +23,14 @@ use crate::Error;
 /// assert_eq!(cover, Some(IntRange::new(8, 1, 9)?));
 /// # Ok::<(), irattr::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct IntRange {
     width: u32,
     bounds: Bounds,
 }
 
 /// Lower and upper, read as signed. `Wide` only when one does not fit `Narrow`.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Bounds {
     Narrow([i64; 2]),
     Wide(Box<[WideInt; 2]>),
@@ -84,7 +84,10 @@ impl IntRange {
                 .filter(|bound| bound.signed_bits() <= WideInt::MAX_BITS)
                 .ok_or_else(|| {
                     let limit = WideInt::MAX_BITS;
-                    Error::new(format!("the {which} bound is over the limit of {limit} bits"))
+                    Error::of(
+                        ErrorKind::Limit,
+                        format!("the {which} bound is over the limit of {limit} bits"),
+                    )
                 })
         };
         let (lower, upper) = (check(lower, "lower")?, check(upper, "upper")?);

@@ -65,6 +65,11 @@ impl MemoryLocation {
         ("target_mem1", MemoryLocation::TARGET_1),
     ];
 
+    pub(crate) const TARGETS: [MemoryLocation; 2] =
+        [MemoryLocation::TARGET_0, MemoryLocation::TARGET_1];
+    /// The keyword for all of [`TARGETS`](Self::TARGETS) at once.
+    pub(crate) const TARGETS_NAME: &str = "target_mem";
+
     const COUNT: u8 = MemoryLocation::NAMES.len() as u8 + 1;
 
     /// Returns every location.
@@ -154,22 +159,36 @@ impl MemoryEffects {
 
 super::bit_set!(MemoryEffects);
 
-impl Spell for MemoryEffects {
-    fn spell(&self, out: &mut impl fmt::Write) -> fmt::Result {
+impl MemoryEffects {
+    /// With `joins_targets`, both target locations are written as one where they agree.
+    pub(crate) fn write(self, out: &mut impl fmt::Write, joins_targets: bool) -> fmt::Result {
         let default = self.access(MemoryLocation::OTHER);
         let mut separator = "";
-        if default != Access::NONE || *self == MemoryEffects::NONE {
+        if default != Access::NONE || self == MemoryEffects::NONE {
             default.spell(out)?;
             separator = ", ";
         }
+        let [first, second] = MemoryLocation::TARGETS;
+        let is_joined = joins_targets && self.access(first) == self.access(second);
         for (name, location) in MemoryLocation::NAMES {
             let access = self.access(location);
-            if access != default {
+            if access != default && !(is_joined && location == second) {
+                let name = if is_joined && location == first {
+                    MemoryLocation::TARGETS_NAME
+                } else {
+                    name
+                };
                 spell!(out, separator, name, ": ", access)?;
                 separator = ", ";
             }
         }
         Ok(())
+    }
+}
+
+impl Spell for MemoryEffects {
+    fn spell(&self, out: &mut impl fmt::Write) -> fmt::Result {
+        self.write(out, false)
     }
 }
 

@@ -1,11 +1,12 @@
 //! The values that attributes hold. `Display` gives what stands between the parentheses.
 //!
-//! `to_int` and `from_int` use the integer that LLVM 22 holds in memory.
+//! `to_int` and `from_int` use the integer that the newest LLVM holds in memory.
 
 mod align;
 mod alloc;
 mod byte_ranges;
 mod captures;
+mod denormal;
 mod fp_class;
 mod int_range;
 mod int_span;
@@ -20,6 +21,7 @@ pub use align::Align;
 pub use alloc::{AllocKind, AllocSize};
 pub use byte_ranges::ByteRanges;
 pub use captures::{CaptureParts, Captures};
+pub use denormal::{DenormalEnv, DenormalMode, DenormalModes};
 pub use fp_class::FpClass;
 pub use int_range::IntRange;
 pub use memory::{Access, MemoryEffects, MemoryLocation};

@@ -17,10 +17,10 @@ use crate::attr::escape::{name_with_sigil, unescape};
 /// assert_eq!(Attr::by_val(Type::from_id(7)).to_string(), "byval(<type 7>)"); // Not valid IR.
 /// assert_eq!(Attr::by_val(Type::NONE).to_string(), "byval");
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Type(Repr);
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Repr {
     None,
     Id(u64),
@@ -42,7 +42,7 @@ impl Type {
         Type::from_canonical(&name_with_sigil('%', name.as_ref()))
     }
 
-    /// `spelling` must be exactly what LLVM 22 prints.
+    /// `spelling` must be exactly what LLVM prints.
     pub(crate) fn from_canonical(spelling: &str) -> Type {
         Type(Repr::Spelled(spelling.into()))
     }
@@ -95,15 +95,21 @@ impl Type {
         })
     }
 
-    /// Offers `replace` each keyword, number, name, string and pointer type of the spelling.
-    pub(crate) fn replace_atoms(&self, mut replace: impl FnMut(&str) -> Option<String>) -> Type {
-        let Some(mut rest) = self.spelling() else { return self.clone() };
-        let mut result = String::with_capacity(rest.len());
-        while !rest.is_empty() {
-            let (atom, after) = rest.split_at(atom_length(rest));
-            result.push_str(replace(atom).as_deref().unwrap_or(atom));
+    /// Each keyword, number, name, string, pointer type and punctuation mark of the spelling.
+    pub(crate) fn atoms(&self) -> impl Iterator<Item = &str> {
+        let mut rest = self.spelling().unwrap_or_default();
+        std::iter::from_fn(move || {
+            let (atom, after) = rest.split_at_checked(atom_length(rest))?;
             rest = after;
-        }
+            Some(atom)
+        })
+    }
+
+    /// Offers `replace` each of the [`atoms`](Self::atoms).
+    pub(crate) fn replace_atoms(&self, mut replace: impl FnMut(&str) -> Option<String>) -> Type {
+        let Some(spelling) = self.spelling() else { return self.clone() };
+        let mut result = String::with_capacity(spelling.len());
+        self.atoms().for_each(|atom| result.push_str(replace(atom).as_deref().unwrap_or(atom)));
         Type::from_canonical(&result)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 /// A signed integer in two's complement, low word first, in the fewest words that hold it (at
 /// least one). A small value stays small however wide its type is.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct WideInt(Vec<u64>);
 
 const fn sign_fill(word: u64) -> u64 {

@@ -94,7 +94,8 @@ impl ListRecords {
     /// `[id, place, attributes...]`
     fn group(&mut self, operands: &[u64]) -> Result<(), Error> {
         let skipped = self.options.skip_unknown.then_some(&mut self.skipped);
-        let group = group::decode(operands, self.writer.assumed, skipped)?;
+        let on_unknown = skipped.map_or(group::OnUnknown::Fail, group::OnUnknown::Skip);
+        let group = group::decode(operands, self.writer.assumed, on_unknown)?;
         let position = self.push(group.place, group.attrs);
         self.positions.insert(group.id, position);
         Ok(())

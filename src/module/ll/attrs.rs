@@ -3,12 +3,11 @@
 use super::state::TextReader;
 use super::value::skip_any_parentheses;
 use crate::attr::escape::Excerpt;
-use crate::attr::row::Payload;
 use crate::module::source::What;
-use crate::text::grammar::{Read, Run};
+use crate::text::grammar::{Read, Run, may_gain_values};
 use crate::text::lexer::{Class, Token};
 use crate::text::words;
-use crate::{AttrBuilder, Error, Kind, Place};
+use crate::{AttrBuilder, Error, Place};
 
 /// What comes after a run of attributes.
 #[derive(Clone, Copy, PartialEq)]
@@ -137,13 +136,4 @@ impl<'s> TextReader<'s, '_> {
         ));
         Ok(())
     }
-}
-
-/// Whether a value of this kind that does not parse could be a newer LLVM's, not a mistake.
-fn may_gain_values(name: Token<'_>) -> bool {
-    use Payload::{AllocKind, Captures, Flag, FpClass, Memory, UnwindTable};
-    let kind = str::from_utf8(name.word()).ok().and_then(Kind::from_spelling);
-    kind.is_some_and(|kind| {
-        matches!(kind.row().payload, AllocKind | Captures | Flag | FpClass | Memory | UnwindTable)
-    })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::{Attr, Attrs, Error, Kind, Place};
+use crate::{Attr, Attrs, Error, Kind, Place, Release};
 
 /// A rule that a list breaks, from [`verify`](super::verify). `?` turns it into an [`Error`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +51,8 @@ impl From<Fault> for Error {
 
 /// Collects the faults of one place.
 pub(super) struct Report<'a> {
+    /// Whose rules are checked.
+    pub(super) release: Release,
     pub(super) place: Place,
     pub(super) attrs: &'a Attrs,
     pub(super) faults: &'a mut Vec<Fault>,

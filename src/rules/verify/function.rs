@@ -26,6 +26,7 @@ pub(super) fn check(report: &mut Report<'_>, signature: &Signature) {
         );
     }
     if signature.is_call {
+        report.kind(Kind::DENORMAL_FP_ENV, "applies only to functions, not to calls");
         if !signature.callee.has(Place::Function, Kind::SPECULATABLE) {
             report.kind(Kind::SPECULATABLE, "on a call needs the callee to have it too");
         }

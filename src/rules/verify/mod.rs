@@ -8,11 +8,14 @@ pub(crate) mod value;
 pub use fault::Fault;
 use fault::Report;
 
-use super::Signature;
-use crate::attr::row::Traits;
-use crate::{AttrList, Attrs, Kind, Place};
+use super::choice::Rules;
+use super::signature::Signature;
+use crate::attr::row::{Places, Traits};
+use crate::releases::{first_release, places_in};
+use crate::{Attr, AttrList, Attrs, Kind, Place, Release};
 
-/// Returns every fault that LLVM 22's verifier would find in `list`, in order of place.
+/// Returns every fault that LLVM 22's verifier would find in `list`, in order of place. The
+/// kinds and values that came later are checked too, and are no fault in themselves.
 ///
 /// It leaves out the rules that need a data layout, a calling convention, one particular
 /// intrinsic, a function's body or the rest of the module, and does not demangle the names in
@@ -35,11 +38,61 @@ use crate::{AttrList, Attrs, Kind, Place};
 /// ```
 #[must_use = "the faults are the result"]
 pub fn verify(list: &AttrList, signature: &Signature) -> Vec<Fault> {
+    verify_as(Rules::OLDEST, Newer::Accepted, list, signature)
+}
+
+impl Rules {
+    /// Does as [`verify`], by these rules.
+    #[must_use = "the faults are the result"]
+    pub fn verify(self, list: &AttrList, signature: &Signature) -> Vec<Fault> {
+        let by = |release| verify_as(release, Newer::Refused, list, signature);
+        if let Some(release) = self.release() {
+            return by(release);
+        }
+        // The release that objects least is the likeliest to be meant.
+        let mut fewest = by(Release::NEWEST);
+        for major in Rules::OLDEST.major()..Release::NEWEST.major() {
+            if fewest.is_empty() {
+                break;
+            }
+            let holds_list = |release: &Release| {
+                let mut attrs = list.iter().flat_map(|(place, set)| newer(*release, place, set));
+                attrs.next().is_none()
+            };
+            let faults = Release::new(major).ok().filter(holds_list).map(by);
+            fewest = faults.filter(|faults| faults.len() <= fewest.len()).unwrap_or(fewest);
+        }
+        fewest
+    }
+}
+
+/// What is made of a kind or value that came after the release.
+#[derive(Clone, Copy, PartialEq)]
+enum Newer {
+    Accepted,
+    Refused,
+}
+
+/// The attributes that came after `release`, each with the first that has it.
+fn newer(release: Release, place: Place, attrs: &Attrs) -> impl Iterator<Item = (Attr, Release)> {
+    // Nothing came after the newest, which saves making each attribute.
+    let kinds = attrs.kinds().filter(move |_| release < Release::NEWEST);
+    let dated = kinds.filter_map(|kind| attrs.get(kind)).map(move |attr| {
+        let first = first_release(&attr, Some(place));
+        (attr, first)
+    });
+    dated.filter(move |(_, first)| *first > release)
+}
+
+fn verify_as(release: Release, newer: Newer, list: &AttrList, signature: &Signature) -> Vec<Fault> {
     let mut faults = Vec::new();
     let mut seen_once = Vec::new();
     for (place, attrs) in list.iter() {
-        let mut report = Report { place, attrs, faults: &mut faults };
+        let mut report = Report { release, place, attrs, faults: &mut faults };
         check_places(&mut report);
+        if newer == Newer::Refused {
+            check_newer(&mut report);
+        }
         strings::check_switches(&mut report);
         match (place, signature.type_at(place)) {
             (Place::Function, _) => {
@@ -49,7 +102,11 @@ pub fn verify(list: &AttrList, signature: &Signature) -> Vec<Fault> {
             (Place::Param(index), Some(ty)) => {
                 value::check(&mut report, ty, signature);
                 value::check_param(&mut report, index, ty, signature, list.get(Place::Function));
-                check_repeats(&mut report, &mut seen_once);
+                check_repeats(
+                    &mut report,
+                    index as usize >= signature.fixed_params,
+                    &mut seen_once,
+                );
             }
             (_, Some(ty)) => value::check(&mut report, ty, signature),
             (_, None) => check_absent(&mut report, attrs, signature.params.len()),
@@ -59,14 +116,28 @@ pub fn verify(list: &AttrList, signature: &Signature) -> Vec<Fault> {
 }
 
 fn check_places(report: &mut Report<'_>) {
-    let place = report.place;
-    for kind in report.attrs.kinds().filter(|kind| !kind.allowed_at(place)) {
-        report.kind(kind, format_args!("applies only to {}", kind.allowed_places()));
+    for kind in report.attrs.kinds() {
+        let places = places_in(report.release, kind);
+        if !places.contains(Places::of(report.place)) {
+            report.kind(kind, format_args!("applies only to {}", places.describe()));
+        }
     }
 }
 
-fn check_repeats(report: &mut Report<'_>, seen: &mut Vec<(Kind, Place)>) {
-    for kind in report.attrs.kinds().filter(|kind| kind.row().traits.contains(Traits::ONCE)) {
+fn check_newer(report: &mut Report<'_>) {
+    for (attr, first) in newer(report.release, report.place, report.attrs) {
+        let is_in_place =
+            |kind: &Kind| places_in(report.release, *kind).contains(Places::of(report.place));
+        if let Some(kind) = attr.kind().filter(is_in_place) {
+            report.push(vec![kind], &[], format!("`{attr}` needs {first}"));
+        }
+    }
+}
+
+/// Each of these kinds claims one particular register or role.
+fn check_repeats(report: &mut Report<'_>, is_variadic: bool, seen: &mut Vec<(Kind, Place)>) {
+    let wanted = if is_variadic { Traits::ONCE | Traits::EVEN_VARIADIC } else { Traits::ONCE };
+    for kind in report.attrs.kinds().filter(|kind| kind.row().traits.contains(wanted)) {
         match seen.iter().find(|(earlier, _)| *earlier == kind) {
             Some((_, first)) => {
                 report.kind(kind, format_args!("may appear once, and {first} has it"))

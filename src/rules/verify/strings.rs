@@ -1,8 +1,9 @@
 //! The rules for the string attributes that LLVM knows.
 
 use super::fault::Report;
+use crate::Kind;
+use crate::releases::{Change, denormal, finite_math_keys};
 use crate::rules::Signature;
-use crate::rules::denormal::DenormalMode;
 
 /// What a key's value may be.
 #[derive(Clone, Copy)]
@@ -16,15 +17,13 @@ enum Value {
 }
 
 /// These are checked at every place.
-const SWITCHES: [&str; 11] = [
+const SWITCHES: [&str; 9] = [
     "allow_direct_access_in_hot_patch_function",
     "less-precise-fpmad",
     "loader-replaceable",
     "marked_for_windows_hot_patching",
-    "no-infs-fp-math",
     "no-inline-line-tables",
     "no-jump-tables",
-    "no-nans-fp-math",
     "no-signed-zeros-fp-math",
     "profile-sample-accurate",
     "use-sample-profile",
@@ -34,8 +33,8 @@ const FUNCTION_KEYS: [(&str, Value); 14] = [
     ("alloc-variant-zeroed", Value::NotEmpty),
     ("branch-protection-pauth-lr", Value::Switch),
     ("branch-target-enforcement", Value::Switch),
-    (DenormalMode::KEY, Value::Denormal),
-    (DenormalMode::F32_KEY, Value::Denormal),
+    (denormal::GENERAL_KEY, Value::Denormal),
+    (denormal::FLOAT_KEY, Value::Denormal),
     (
         "frame-pointer",
         Value::OneOf(&["all", "non-leaf", "non-leaf-no-reserve", "none", "reserved"]),
@@ -86,7 +85,7 @@ impl Value {
             Value::OneOf(words) => words.iter().any(|word| word.as_bytes() == value),
             Value::Number => number(value).is_some(),
             Value::NotEmpty => !value.is_empty(),
-            Value::Denormal => DenormalMode::parse(value).is_valid(),
+            Value::Denormal => denormal::parse(value).iter().all(Option::is_some),
             Value::Features => {
                 value.is_empty() || items(value).all(|item| matches!(item, [b'+' | b'-', ..]))
             }
@@ -116,12 +115,21 @@ impl Value {
 }
 
 pub(super) fn check_switches(report: &mut Report<'_>) {
-    SWITCHES.iter().for_each(|key| Value::Switch.check(report, key));
+    // Most sets of a parameter have no string.
+    if report.attrs.strings().len() > 0 {
+        let keys = SWITCHES.iter().chain(finite_math_keys(report.release));
+        keys.for_each(|key| Value::Switch.check(report, key));
+    }
 }
 
 pub(super) fn check_function(report: &mut Report<'_>, signature: &Signature) {
     let attrs = report.attrs;
-    FUNCTION_KEYS.iter().for_each(|(key, value)| value.check(report, key));
+    let has_denormal_kind = report.release >= Kind::DENORMAL_FP_ENV.first_release();
+    for (key, value) in FUNCTION_KEYS {
+        if !(has_denormal_kind && matches!(value, Value::Denormal)) {
+            value.check(report, key);
+        }
+    }
     for group in EXCLUSIVE_KEYS {
         let present: Vec<_> = group.iter().copied().filter(|key| attrs.has_string(key)).collect();
         if present.len() > 1 {
@@ -136,23 +144,36 @@ pub(super) fn check_function(report: &mut Report<'_>, signature: &Signature) {
     if !attrs.has_string("sign-return-address") {
         report.key("sign-return-address-key", "needs `\"sign-return-address\"`");
     }
-    if !signature.is_call {
+    if !signature.is_call && !report.release.has(Change::ZT0_UNDEF_ANYWHERE) {
         report.key("aarch64_zt0_undef", "applies only to calls");
     }
     check_modular_format(report, signature);
 }
 
+/// `style,format position,first argument's position,function,name,aspects...`
 fn check_modular_format(report: &mut Report<'_>, signature: &Signature) {
     const KEY: &str = "modular-format";
     let Some(value) = report.attrs.string_bytes(KEY) else { return };
+    let [_, format, first_argument, function, name, ..] = Vec::from_iter(items(value))[..] else {
+        return report.key(KEY, "needs at least five comma-separated fields");
+    };
+    let checks_all_fields = report.release.has(Change::MODULAR_FORMAT_FIELDS);
     let last = signature.fixed_params + usize::from(signature.is_variadic);
-    let first_argument = items(value).nth(2).and_then(number);
-    if items(value).count() < 5 {
-        report.key(KEY, "needs at least five comma-separated fields");
-    } else if !first_argument.is_some_and(|position| (1..=last).contains(&(position as usize))) {
-        report.key(
-            KEY,
-            format_args!("needs a parameter position from 1 to {last} in its third field"),
-        );
+    let mut check_position = |field, first: usize, which| {
+        if !number(field).is_some_and(|position| (first..=last).contains(&(position as usize))) {
+            let complaint = format_args!(
+                "needs a parameter position from {first} to {last} in its {which} field"
+            );
+            report.key(KEY, complaint);
+        }
+    };
+    if !checks_all_fields {
+        return check_position(first_argument, 1, "third");
+    }
+    check_position(format, 1, "second");
+    // 0 says that the arguments come in a `va_list`.
+    check_position(first_argument, 0, "third");
+    if function.is_empty() || name.is_empty() {
+        report.key(KEY, "needs names in its fourth and fifth fields");
     }
 }

@@ -1,7 +1,8 @@
 //! The rules for results and parameters.
 
 use super::fault::Report;
-use crate::attr::row::Fits;
+use crate::attr::row::{Fits, Places};
+use crate::releases::places_in;
 use crate::rules::Signature;
 use crate::rules::masks::has_range_of_other_width;
 use crate::{Access, Attrs, Kind, MemoryLocation, Place, Type, ValueType};
@@ -33,8 +34,14 @@ const NEED_A_SIZE: [Kind; 4] = [Kind::BY_VAL, Kind::BY_REF, Kind::IN_ALLOCA, Kin
 
 pub(super) fn check(report: &mut Report<'_>, ty: ValueType, signature: &Signature) {
     let (place, attrs) = (report.place, report.attrs);
-    for kind in attrs.kinds().filter(|kind| kind.allowed_at(place) && !ty.is(kind.row().fits)) {
+    // A kind in the wrong place has been reported already.
+    let release = report.release;
+    let is_in_place = |kind| places_in(release, kind).contains(Places::of(place));
+    for kind in attrs.kinds().filter(|kind| is_in_place(*kind) && !ty.is(kind.row().fits)) {
         report.kind(kind, format_args!("needs {}", describe(kind.row().fits)));
+    }
+    if place == Place::Return && !signature.is_call && is_in_place(Kind::ELEMENT_TYPE) {
+        report.kind(Kind::ELEMENT_TYPE, "applies only to calls");
     }
     if has_range_of_other_width(ty, attrs) {
         let width = ty.integer_width().unwrap_or_default();
@@ -58,7 +65,7 @@ pub(super) fn check(report: &mut Report<'_>, ty: ValueType, signature: &Signatur
 fn describe(class: Fits) -> &'static str {
     match class {
         Fits::Any | Fits::Value => "a value, which `void` is not",
-        Fits::Integer => "an integer",
+        Fits::Integer | Fits::Extensible => "an integer",
         Fits::Integers => "an integer or a vector of them",
         Fits::Pointer => "a pointer",
         Fits::Pointers => "a pointer or a vector of them",
@@ -124,7 +131,7 @@ fn check_intrinsic_only(
     {
         report.kind(Kind::IMM_ARG, "on a call needs the callee to have it too");
     }
-    if attrs.len() > 1 + usize::from(attrs.has(Kind::RANGE)) {
+    if attrs.len() - attrs.unknown().count() > 1 + usize::from(attrs.has(Kind::RANGE)) {
         report.kind(Kind::IMM_ARG, "tolerates no other attribute but `range`");
     }
 }

@@ -1,0 +1,94 @@
+//! Each change that LLVM made only once, with the first release that has it.
+//!
+//! Changes of a sort that recurs are rows instead: a new kind in the kind table, and the others in
+//! [`rows`](super::rows).
+
+use crate::Release;
+
+/// Something that a release has or lacks. Ask with [`Release::has`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Change(Release);
+
+impl Change {
+    /// The first release that has the change.
+    pub(crate) const fn release(self) -> Release {
+        self.0
+    }
+}
+
+impl Release {
+    pub(crate) const fn has(self, change: Change) -> bool {
+        self.major() >= change.0.major()
+    }
+}
+
+macro_rules! changes {
+    ($($(#[doc = $summary:literal])+ $name:ident $major:literal;)+) => {
+        impl Change {
+            $($(#[doc = $summary])+ pub(crate) const $name: Change = Change(Release::known($major));)+
+        }
+    };
+}
+
+changes! {
+    /// The kind table says nothing of what came before, so we write for no earlier release.
+    KIND_TABLE 5;
+    /// `"frame-pointer"` is read.
+    FRAME_POINTER_KEY 8;
+    /// The two `"no-frame-pointer-elim"` keys are no longer read.
+    ONLY_FRAME_POINTER_KEY 10;
+    /// `"probe-stack"="inline-asm"` asks for probes in line. Before, it named a function to call.
+    INLINE_STACK_PROBES 11;
+    /// A function that writes no memory may still run for ever. Before, an unused call of a
+    /// `readnone` or `readonly` function was deleted.
+    READ_ONLY_MAY_LOOP 12;
+    /// Breaking `nonnull` or `align` gives poison. Before, it was undefined behaviour at once.
+    BROKEN_PROMISE_IS_POISON 12;
+    /// `noprofile` survives bitcode. Release 12 has the kind, but cannot read it back.
+    READABLE_NO_PROFILE 13;
+    /// The branch protection keys have the values `true` and `false`. Before, being there was on.
+    PROTECTION_BY_VALUE 12;
+    /// `align` goes up to 2^32, from 2^29.
+    LARGE_ALIGNMENTS 14;
+    /// The operands of inline assembly may have `elementtype`.
+    ELEMENT_TYPE_ON_ASSEMBLY 14;
+    /// `ptr` is read without being asked for.
+    OPAQUE_POINTERS 15;
+    /// The verifier limits `align` beside `byval` to 2^14.
+    BY_VAL_ALIGNMENT_CAP 15;
+    /// That limit is gone again.
+    BY_VAL_ALIGNMENT_CAP_LIFTED 19;
+    /// The branch protection keys are on by being there, whatever their value.
+    PROTECTION_BY_PRESENCE 19;
+    /// `"frame-pointer"="reserved"`.
+    RESERVED_FRAME_POINTER 19;
+    /// `range(i8 0, 0)`, which no value is in.
+    EMPTY_RANGE 20;
+    /// `range` may stand beside `immarg`.
+    RANGE_BESIDE_IMM_ARG 21;
+    /// Passes look for `captures(none)`. Release 20 parses it, but still looks for `nocapture`.
+    CAPTURES_IS_USED 21;
+    /// `memory` has `errnomem`, and its records have layout 1.
+    ERRNO_MEMORY 21;
+    /// `memory` has `target_mem0` and `target_mem1`. Its records keep layout 1.
+    TARGET_MEMORY 22;
+    /// `"frame-pointer"="non-leaf-no-reserve"`.
+    UNRESERVED_FRAME_POINTER 22;
+    /// The first release whose verifier and inliner [`rules`](crate::rules) follow.
+    KNOWN_RULES 22;
+    /// `target_mem` names both target locations.
+    TARGET_MEMORY_SHORTHAND 23;
+    /// AArch64's matrix registers moved from `inaccessiblemem` to the target locations. Records of
+    /// `memory` have layout 2, with the bits of 22's, so that a reader can tell.
+    MATRIX_STATE_IN_TARGET_MEMORY 23;
+    /// The types `b1` and up.
+    BYTE_TYPES 23;
+    /// `"no-infs-fp-math"` and `"no-nans-fp-math"` are neither verified nor merged by inlining.
+    FINITE_MATH_KEYS_UNUSED 23;
+    /// `"uniform-work-group-size"` is on by being there, whatever its value.
+    UNIFORM_GROUPS_BY_PRESENCE 23;
+    /// `"aarch64_zt0_undef"` is no longer refused on a function.
+    ZT0_UNDEF_ANYWHERE 23;
+    /// All fields of `"modular-format"` but the first are verified, and the third may be 0.
+    MODULAR_FORMAT_FIELDS 23;
+}

@@ -1,0 +1,65 @@
+//! `memory` for a release with other locations, or with only the words that it replaced.
+
+use super::target::Target;
+use crate::attr::retired::ACCESS_KINDS;
+use crate::releases::changes::Change;
+use crate::releases::locations::widen;
+use crate::releases::origin::Architecture;
+use crate::{Access, Attr, Kind, MemoryEffects, MemoryLocation};
+
+pub(super) fn convert(target: &mut Target<'_>, attr: &Attr) {
+    let effects = attr.as_memory().unwrap_or(MemoryEffects::ANY);
+    let mut meaning = widen(target.release, follow_matrix_state(target, effects));
+    let has_kind = target.release >= Kind::MEMORY.first_release();
+    if has_kind {
+        target.live.add(Attr::memory(meaning));
+    } else {
+        target.live.remove(Kind::MEMORY);
+        meaning = add_words(target, meaning);
+    }
+    if meaning != effects {
+        let is_written = has_kind || meaning != MemoryEffects::ANY;
+        target.note_loss(attr, is_written.then(|| Attr::memory(meaning)));
+    }
+}
+
+/// Allows the access to AArch64's matrix registers in the location where the release looks for it.
+/// Otherwise a call that writes them would seem not to, and two reads around it would be merged.
+fn follow_matrix_state(target: &Target<'_>, effects: MemoryEffects) -> MemoryEffects {
+    use Architecture::{AArch64, Undecided, Unstated};
+    const MOVE: Change = Change::MATRIX_STATE_IN_TARGET_MEMORY;
+    // As in LLVM, the words that came before `memory` are left alone.
+    let writer = target.origin.writer.filter(|writer| *writer >= Kind::MEMORY.first_release());
+    let Some(writer) = writer else { return effects };
+    let copied = |from, to| MemoryEffects::only(to, effects.access(from));
+    MemoryLocation::TARGETS.into_iter().fold(effects, |wider, location| {
+        match (writer.has(MOVE), target.release.has(MOVE), target.origin.architecture) {
+            (false, true, AArch64 | Unstated) => {
+                wider | copied(MemoryLocation::INACCESSIBLE, location)
+            }
+            (true, false, AArch64 | Unstated | Undecided) => {
+                wider | copied(location, MemoryLocation::INACCESSIBLE)
+            }
+            _ => wider,
+        }
+    })
+}
+
+/// Writes one word for what is done and one for where, and returns what the two mean.
+fn add_words(target: &mut Target<'_>, effects: MemoryEffects) -> MemoryEffects {
+    let used = MemoryLocation::all().filter(|&location| effects.access(location) != Access::NONE);
+    let mut access =
+        used.clone().fold(Access::NONE, |all, location| all | effects.access(location));
+    let reach =
+        used.fold(MemoryEffects::NONE, |all, location| all.with(location, Access::READ_WRITE));
+
+    // There `readnone` and `readonly` also promise that the call ends.
+    let may_loop = !target.original.has(Kind::WILL_RETURN);
+    if may_loop && !effects.may_write() && target.lacks(Change::READ_ONLY_MAY_LOOP) {
+        access = Access::READ_WRITE;
+    }
+    let word = ACCESS_KINDS.iter().find(|(_, meant)| *meant == access);
+    target.live.extend(word.and_then(|(kind, _)| Attr::try_from(*kind).ok()));
+    let reach = if target.add_retired(&Attr::memory(reach)) { reach } else { MemoryEffects::ANY };
+    MemoryEffects::new(access) & reach
+}

@@ -1,0 +1,63 @@
+//! From a set to what a release takes. The result never claims more than the set.
+
+mod kinds;
+mod memory;
+mod strings;
+mod target;
+mod types;
+
+use target::Target;
+
+use super::availability::{Position, check_writable};
+use super::loss::Loss;
+use super::origin::Origin;
+use crate::attr::retired::Retired;
+use crate::{Attr, Attrs, Error, ErrorKind, Place, Release};
+
+/// A set as a release takes it.
+pub(crate) struct Lowered {
+    /// In the order in which the release prints them.
+    pub(crate) attrs: Vec<Spelled>,
+    pub(crate) losses: Vec<Loss>,
+}
+
+/// An attribute in the form that the release writes. It is never an unknown one.
+pub(crate) enum Spelled {
+    Live(Attr),
+    Retired(&'static Retired),
+}
+
+/// Returns what to write for `attrs`, and what was given up.
+pub(crate) fn lower(
+    release: Release,
+    origin: Origin,
+    place: Place,
+    attrs: &Attrs,
+) -> Result<Lowered, Error> {
+    check_writable(release)?;
+    let mut target = Target::new(release, origin, place, attrs);
+    convert(&mut target).map_err(|error| error.within(place))?;
+
+    let live = target.live.iter().map(Spelled::Live);
+    let mut attrs = Vec::from_iter(target.retired.into_iter().map(Spelled::Retired).chain(live));
+    // Strings are last and in order already.
+    let words = attrs.len() - target.live.strings().len();
+    attrs[..words].sort_by_key(|item| match item {
+        Spelled::Retired(retired) => Some(Position::before(retired.before)),
+        Spelled::Live(attr) => attr.kind().map(|kind| Position::of(kind, release)),
+    });
+    Ok(Lowered { attrs, losses: target.losses })
+}
+
+fn convert(target: &mut Target<'_>) -> Result<(), Error> {
+    let original = target.original;
+    if let Some(unknown) = original.unknown().next() {
+        let message =
+            format!("cannot write the unknown attribute `{unknown}` for {}", target.release);
+        return Err(Error::of(ErrorKind::UnknownAttribute, message));
+    }
+    for kind in original.kinds() {
+        original.get(kind).map_or(Ok(()), |attr| kinds::convert(target, kind, &attr))?;
+    }
+    strings::convert(target)
+}

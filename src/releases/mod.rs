@@ -1,0 +1,25 @@
+//! All that differs between LLVM's releases.
+//!
+//! [`changes`] and [`rows`] state what changed and when; no other code has a release's number.
+//! [`lower`] turns a set into what a release takes, and [`Upgrade`] turns what a release wrote into
+//! a set. Text, records and the C API all go through those two, so they cannot disagree.
+
+mod availability;
+mod changes;
+pub(crate) mod denormal;
+pub(crate) mod integer;
+mod locations;
+mod loss;
+mod lower;
+mod origin;
+mod rows;
+mod upgrade;
+
+pub(crate) use availability::{check_writable, first_release, lacks, places_in};
+pub(crate) use changes::Change;
+pub(crate) use locations::widen as widen_memory;
+pub use loss::Loss;
+pub(crate) use lower::{Lowered, Spelled, lower};
+pub use origin::{Origin, SiteKind};
+pub(crate) use rows::finite_math_keys;
+pub(crate) use upgrade::{Name, Upgrade};
