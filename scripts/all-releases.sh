@@ -1,18 +1,26 @@
 #!/usr/bin/env bash
-# Checks what we print and encode for LLVM 5 to 22 against each real llvm-as.
-# Needs micromamba, and Debian's llvm-13, -14, -15, -16, -19 and -22. The other twelve are
+# Checks what we print and encode for LLVM 5 to 23 against each real release: that it accepts it,
+# and that its optimiser and code generator read it as it was meant.
+# Needs micromamba, and Debian's llvm-13, -14, -15, -16, -19 and -22. The other thirteen are
 # installed from conda-forge into DIR (default: target/llvm) on the first run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$(realpath -m "${1:-target/llvm}")
 mkdir -p "$root/bin"
 
-for package in llvmdev={5,6,7} llvm-tools={8,9.0.0,10,11,12,17,18,20,21}; do
-    major=${package#*=}
+# install PACKAGE=VERSION PROGRAM...: puts each program on the path as PROGRAM-MAJOR.
+install() {
+    local package=$1 major=${1#*=}
     major=${major%%.*}
-    [[ -x $root/$major/bin/llvm-as ]] || micromamba create -qy -p "$root/$major" -c conda-forge "$package"
-    ln -sf "$root/$major/bin/llvm-as" "$root/bin/llvm-as-$major"
-done
+    shift
+    [[ -x $root/$major/bin/$1 ]] || micromamba create -qy -p "$root/$major" -c conda-forge "$package"
+    for program; do ln -sf "$root/$major/bin/$program" "$root/bin/$program-$major"; done
+}
 
-PATH=$root/bin:$PATH IRATTR_RELEASES=$(seq 5 22) \
-    cargo test --test api llvm::releases -- --ignored --nocapture
+for package in llvmdev={5,6,7} llvm-tools={8,9.0.0,10,11,12,17,18,20,21}; do
+    install "$package" llvm-as opt llc
+done
+install clang=23 clang
+
+PATH=$root/bin:$PATH IRATTR_RELEASES=$(seq 5 23) \
+    cargo test --all-features --test api -- --ignored --nocapture llvm::releases llvm::meaning

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use irattr::text::{Parser, Printed, Printer};
-use irattr::{AttrMask, Error, Kind, Place, Release};
+use irattr::{AttrMask, Error, Kind, Origin, Place, Release, SiteKind};
 
 use crate::arbitrary::{self, PLACES, implies};
 use crate::support::{ARG, assert_fails, attrs, release};
@@ -46,6 +46,77 @@ fn the_rest_is_weakened_or_dropped_and_reported() {
 }
 
 #[test]
+fn a_word_that_promised_more_back_then_is_dropped() {
+    check(FN, "memory(none)", 11, "", 1);
+    check(FN, "memory(argmem: read)", 11, "argmemonly", 1);
+    check(FN, "memory(write)", 11, "writeonly", 0);
+    check(FN, "willreturn memory(read)", 11, "readonly willreturn", 0);
+    check(FN, "willreturn memory(none)", 5, "readnone", 1);
+
+    check(ARG, "nonnull align 8", 11, "", 2);
+    check(Place::Return, "nonnull align 8", 11, "", 2);
+    check(ARG, "nonnull align 8", 12, "nonnull align 8", 0);
+    check(ARG, "noundef nonnull align 8", 11, "noundef nonnull align 8", 0);
+    check(ARG, "byval(i32) align 2", 11, "byval(i32) align 2", 0);
+    check(ARG, "sret(i32) align 2", 11, "sret align 2", 0);
+    check(FN, "align 8", 11, "align 8", 0);
+}
+
+#[test]
+fn a_protection_stays_on_or_off() {
+    for key in ["branch-target-enforcement", "branch-protection-pauth-lr", "guarded-control-stack"]
+    {
+        let [bare, on, off] =
+            ["", r#"="true""#, r#"="false""#].map(|value| format!("\"{key}\"{value}"));
+        for (majors, of_bare, of_off) in [([12, 18], &*on, &*off), ([11, 19], &*bare, "")] {
+            for major in majors {
+                check(FN, &bare, major, of_bare, 0);
+                check(FN, &on, major, &on, 0);
+                check(FN, &off, major, of_off, 0);
+            }
+        }
+        // To that writer, the key was on whatever its value.
+        let from_19 = Printer::new().origin(Origin::new().writer(release(19)));
+        assert_eq!(from_19.print_for(release(18), FN, &attrs(&off)).unwrap().text(), on);
+    }
+    check(FN, "skipprofile", 13, "noprofile", 1);
+    check(FN, "skipprofile", 15, "noprofile", 1);
+    check(FN, "skipprofile", 16, "skipprofile", 0);
+}
+
+#[test]
+fn a_string_that_a_release_would_ignore_becomes_what_it_reads() {
+    let null = r#""null-pointer-is-valid"="true""#;
+    check(FN, null, 11, "null_pointer_is_valid", 0);
+    check(FN, null, 10, null, 0);
+    check(ARG, null, 11, null, 0);
+    check(FN, r#""null-pointer-is-valid"="false""#, 11, r#""null-pointer-is-valid"="false""#, 0);
+    assert_fails(print(FN, null, 6), "needs LLVM 7");
+
+    let (all, not_all) =
+        (r#""no-frame-pointer-elim"="true""#, r#""no-frame-pointer-elim"="false""#);
+    let non_leaf = r#""no-frame-pointer-elim-non-leaf""#;
+    check(FN, all, 9, all, 0);
+    check(FN, &format!("{all} {non_leaf}"), 10, r#""frame-pointer"="all""#, 0);
+    check(FN, &format!("{not_all} {non_leaf}"), 10, r#""frame-pointer"="non-leaf""#, 0);
+    check(FN, not_all, 10, r#""frame-pointer"="none""#, 0);
+    check(FN, &format!(r#"{all} "frame-pointer"="none""#), 10, r#""frame-pointer"="none""#, 0);
+}
+
+#[test]
+fn what_a_release_refuses_in_one_position_is_dropped_there() {
+    check(ARG, "immarg range(i8 0, 4)", 19, "immarg", 1);
+    check(ARG, "immarg range(i8 0, 4)", 20, "immarg", 1);
+    check(ARG, "immarg range(i8 0, 4)", 21, "immarg range(i8 0, 4)", 0);
+    check(ARG, "elementtype(i8)", 13, "elementtype(i8)", 0);
+    let on_assembly = Printer::new().origin(Origin::new().site(SiteKind::InlineAsm));
+    for (major, text) in [(5, ""), (13, ""), (14, "elementtype(i8)")] {
+        let printed = on_assembly.print_for(release(major), ARG, &attrs("elementtype(i8)"));
+        assert_eq!(printed.unwrap().text(), text);
+    }
+}
+
+#[test]
 fn what_cannot_be_dropped_names_its_first_release() {
     assert_fails(
         print(ARG, "byref(i8)", 11),
@@ -55,6 +126,8 @@ fn what_cannot_be_dropped_names_its_first_release() {
     assert_fails(print(FN, "presplitcoroutine", 14), "needs LLVM 15");
     assert_fails(print(ARG, "byval(i8) align 4294967296", 13), "needs LLVM 14");
     assert_fails(print(ARG, "byval(bfloat)", 10), "needs LLVM 11");
+    assert_fails(print(FN, r#""probe-stack"="inline-asm""#, 10), "needs LLVM 11");
+    check(FN, r#""probe-stack"="probe""#, 10, r#""probe-stack"="probe""#, 0);
     assert_fails(print(ARG, "byval", 12), "needs a type");
     assert_fails(print(FN, "cold", 4), "expected 5 to 23");
 }

@@ -3,7 +3,11 @@
 //! The files in `tests/stored` are never edited. A release that changes a form adds its own.
 
 use irattr::bitcode::Decoder;
-use irattr::{AttrList, Context, Place, Release};
+use irattr::text::Parser;
+use irattr::{
+    Access, Attr, AttrBuilder, AttrList, Context, DenormalEnv, DenormalMode, DenormalModes,
+    MemoryEffects, MemoryLocation, Place, Release,
+};
 
 use crate::support::{list, path};
 
@@ -35,9 +39,61 @@ fn records_open_whole() {
     assert_eq!(decoder.list(&[1, 2, 3, 4]), Ok(with_ids));
 }
 
+/// One list that has each value which 0.1.1 added, and one that has unknown attributes.
+fn expected_of_0_1_1(ctx: &Context) -> [AttrList; 2] {
+    let modes = DenormalModes::new(DenormalMode::PRESERVE_SIGN, DenormalMode::DYNAMIC);
+    let env = DenormalEnv::new(DenormalModes::both(DenormalMode::POSITIVE_ZERO)).with_float(modes);
+    let effects = MemoryEffects::only(MemoryLocation::TARGET_0, Access::READ)
+        .with(MemoryLocation::TARGET_1, Access::READ);
+    let function = AttrBuilder::from([
+        Attr::FLATTEN,
+        Attr::NO_IPA,
+        Attr::NO_OUTLINE,
+        Attr::denormal_fp_env(env),
+        Attr::memory(effects),
+    ]);
+    let new = AttrList::new()
+        .edit(ctx)
+        .add_all(Place::Function, &function)
+        .add(Place::Return, Attr::element_type("[2 x b8]".parse().unwrap()))
+        .add(Place::Param(0), Attr::dead_on_return(24).unwrap())
+        .add(Place::Param(4_000_000_000), Attr::DEAD_ON_RETURN)
+        .finish();
+
+    // Names and codes that no LLVM is likely to take.
+    let from_text = Parser::new(Place::Return).keep_unknown(true).parse(r#"x_later(1, ")")"#);
+    let mut decoder = Decoder::new(ctx, Release::LLVM_23).keep_unknown(true);
+    decoder.group(&[1, 1, 0, 39, 0, 9000, 1, 9001, 7]).unwrap();
+    let unknown =
+        decoder.list(&[1]).unwrap().edit(ctx).add_all(Place::Return, &from_text.unwrap()).finish();
+    [new, unknown]
+}
+
+#[test]
+fn lines_of_0_1_1_read_back_and_print_the_same() {
+    let (ctx, sample) = (Context::new(), stored("0.1.1.lines"));
+    let [new, unknown] = expected_of_0_1_1(&ctx);
+    let lists = [new, unknown, AttrList::new(), expected(&ctx)];
+    assert_eq!(sample.lines().count(), lists.len());
+    for (line, list) in sample.lines().zip(lists) {
+        assert_eq!(list.to_string(), line);
+        assert_eq!(ctx.parse_list(line), Ok(list));
+    }
+}
+
+#[test]
+fn records_of_0_1_1_open_whole() {
+    let ctx = Context::new();
+    let mut decoder = Decoder::new(&ctx, Release::LLVM_23);
+    for line in stored("0.1.1.records").lines() {
+        decoder.group(&Vec::from_iter(line.split(' ').map(|n| n.parse().unwrap()))).unwrap();
+    }
+    let with_ids = ctx.import_with(&expected_of_0_1_1(&ctx)[0], |_| irattr::Type::from_id(7));
+    assert_eq!(decoder.list(&[1, 2, 3, 4]), Ok(with_ids));
+}
+
 #[cfg(feature = "serde")]
 mod with_serde {
-    use irattr::{Attr, AttrBuilder};
     use serde::de::DeserializeSeed;
 
     use super::*;
@@ -52,6 +108,13 @@ mod with_serde {
             (Attr::string(b"\xFF", "\n"), bare, AttrList::new(), expected(&Context::new()));
         assert_eq!(serde_json::from_str::<Sample>(&stored("0.1.json")).unwrap(), sample);
         assert_eq!(serde_json::to_string_pretty(&sample).unwrap(), stored("0.1.json").trim_end());
+    }
+
+    #[test]
+    fn data_of_0_1_1_opens_whole_and_is_written_the_same() {
+        let (sample, json) = (expected_of_0_1_1(&Context::new()), stored("0.1.1.json"));
+        assert_eq!(serde_json::from_str::<[AttrList; 2]>(&json).unwrap(), sample);
+        assert_eq!(serde_json::to_string_pretty(&sample).unwrap(), json.trim_end());
     }
 
     #[test]

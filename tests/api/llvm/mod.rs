@@ -2,6 +2,7 @@
 
 mod c_api;
 mod compilers;
+mod meaning;
 mod releases;
 mod tools;
 mod verifier;

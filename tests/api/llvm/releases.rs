@@ -1,6 +1,4 @@
 //! What we print for a release, against its own `llvm-as`.
-//!
-//! `IRATTR_RELEASES` lists the releases to try; `scripts/all-releases.sh` gives it all of them.
 
 use std::collections::BTreeSet;
 
@@ -9,9 +7,9 @@ use irattr::bitcode::Encoder;
 use irattr::text::Printer;
 use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place, Release, Type, module};
 
-use super::tools::{records, run};
+use super::tools::{Job, records, releases_to_try, try_job};
 use crate::arbitrary::{self, PLACES, implies};
-use crate::support::{attrs, release};
+use crate::support::attrs;
 
 /// For kinds whose random values the verifier would refuse, and forms that chance would miss.
 const CHOSEN: &str = r#"byref(i32) byval(i32) elementtype(i32) inalloca(i32) preallocated(i32)
@@ -62,6 +60,9 @@ fn site(n: usize, release: Release, place: Place, attr: &Attr, text: &str) -> St
         (Some(Kind::BUILTIN), _) => {
             calling(format!("void @g{n}()"), format!("void @g{n}() {text}"))
         }
+        (Some(Kind::ELEMENT_TYPE), Place::Return) => {
+            calling(format!("{ty} @g{n}()"), format!("{text} {ty} @g{n}()"))
+        }
         (Some(Kind::ELEMENT_TYPE), _) => {
             calling(format!("void @llvm.g{n}({ty})"), format!("void @llvm.g{n}({ty} {text} %p)"))
         }
@@ -83,9 +84,15 @@ fn site(n: usize, release: Release, place: Place, attr: &Attr, text: &str) -> St
     }
 }
 
-/// The keys under which releases before 11 say what is now said otherwise.
-fn is_respelled_key(attr: &Attr) -> bool {
-    attr.as_strs().is_some_and(|(key, _)| key.contains("frame-pointer") || key.starts_with("null-"))
+/// Whether `attr` is how some release says what `set` says otherwise. `meaning` looks at those.
+fn is_respelling(attr: &Attr, set: &AttrBuilder) -> bool {
+    match attr.as_strs() {
+        Some(("null-pointer-is-valid", _)) => set.has(Kind::NULL_POINTER_IS_VALID),
+        Some(("nooutline", _)) => set.has(Kind::NO_OUTLINE),
+        Some(("denormal-fp-math" | "denormal-fp-math-f32", _)) => set.has(Kind::DENORMAL_FP_ENV),
+        Some((key, _)) => key.contains("frame-pointer") && set.has_string("frame-pointer"),
+        None => *attr == Attr::NO_PROFILE && set.has(Kind::SKIP_PROFILE),
+    }
 }
 
 /// Releases order a group's attributes differently, and number types in their own way.
@@ -109,7 +116,9 @@ fn check(release: Release) {
             Ok(printed) => printed,
             Err(error) => {
                 let is_new = attr.kind().is_some_and(|kind| kind.first_release() > release);
-                assert!(is_new || attr.kind() == Some(Kind::STACK_ALIGN), "{error}");
+                let has_new_place =
+                    matches!(attr.kind(), Some(Kind::STACK_ALIGN | Kind::ELEMENT_TYPE));
+                assert!(is_new || (has_new_place && release < Release::LLVM_23), "{error}");
                 continue;
             }
         };
@@ -119,14 +128,15 @@ fn check(release: Release) {
         expected.push((n, place, set, printed));
     }
 
-    let bitcode = run(&format!("llvm-as-{}", release.major()), source);
+    let bitcode =
+        try_job(Job::Assemble, release, &source).unwrap_or_else(|error| panic!("{error}"));
     let modules = module::read(&ctx, &bitcode).unwrap();
     for (n, place, set, printed) in &expected {
         let is_ours = |name: &str| name.ends_with(&format!("f{n}"));
         let function = modules[0].functions().iter().find(|f| is_ours(f.name())).unwrap();
         let read = function.sites().last().unwrap().attrs().get(*place);
         let case = format!("{release}: `{set}` printed as `{printed}` reads back as `{read}`");
-        assert!(read.iter().all(|attr| is_respelled_key(&attr) || implies(set, &attr)), "{case}");
+        assert!(read.iter().all(|attr| is_respelling(&attr, set) || implies(set, &attr)), "{case}");
         assert_eq!(read.is_empty(), printed.text().is_empty(), "{case}");
     }
     let theirs = comparable(records(&bitcode, "PARAMATTR_GROUP_BLOCK_ID"));
@@ -136,8 +146,7 @@ fn check(release: Release) {
 }
 
 #[test]
-#[ignore = "needs LLVM 14, 19 and 22"]
+#[ignore = "needs LLVM 14, 19 and 22, and clang 23"]
 fn each_release_accepts_our_text_writes_our_records_and_reads_back_no_stronger() {
-    let majors = std::env::var("IRATTR_RELEASES").unwrap_or_else(|_| "14 19 22".to_owned());
-    majors.split_whitespace().for_each(|major| check(release(major.parse().unwrap())));
+    releases_to_try().into_iter().for_each(check);
 }

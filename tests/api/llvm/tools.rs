@@ -3,6 +3,44 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use irattr::Release;
+
+use crate::support::release;
+
+/// Those that `IRATTR_RELEASES` lists; `scripts/all-releases.sh` gives it all of them.
+pub(super) fn releases_to_try() -> Vec<Release> {
+    let majors = std::env::var("IRATTR_RELEASES").unwrap_or_else(|_| "14 19 22 23".to_owned());
+    majors.split_whitespace().map(|major| release(major.parse().unwrap())).collect()
+}
+
+/// What a release is to do with a text module.
+#[derive(Clone, Copy)]
+pub(super) enum Job {
+    /// Verify it and write bitcode.
+    Assemble,
+    Optimise,
+    /// Add the counters of profile-guided optimisation.
+    Profile,
+    /// Write assembly for this triple.
+    Compile(&'static str),
+}
+
+pub(super) fn try_job(job: Job, release: Release, module: &str) -> Result<Vec<u8>, String> {
+    let major = release.major();
+    // Release 23 is packaged without its tools, so its clang stands in for them.
+    let clang = |triple, flags| format!("clang-{major} -cc1 -triple {triple} -x ir {flags} -o - -");
+    let command = match (job, release >= Release::LLVM_23) {
+        (Job::Assemble, false) => format!("llvm-as-{major}"),
+        (Job::Assemble, true) => clang("x86_64", "-emit-llvm-bc -disable-llvm-passes"),
+        (Job::Optimise, false) => format!("opt-{major} -O2 -S"),
+        (Job::Optimise, true) => clang("x86_64", "-emit-llvm -O2"),
+        (Job::Profile, _) => format!("opt-{major} -passes=pgo-instr-gen -S"),
+        (Job::Compile(triple), false) => format!("llc-{major} -mtriple={triple}"),
+        (Job::Compile(triple), true) => clang(triple, "-S"),
+    };
+    try_run(&command, module)
+}
+
 /// Returns standard output, or standard error if the command fails.
 pub(super) fn try_run(command: &str, input: impl AsRef<[u8]>) -> Result<Vec<u8>, String> {
     let mut words = command.split_whitespace();

@@ -1,0 +1,193 @@
+//! What spares a host its glue: matching, sorting, fingerprints, lines, kinds of error, threads.
+
+use std::cmp::Ordering;
+
+use fastrand::Rng;
+use irattr::bitcode::Decoder;
+use irattr::text::{Parser, Printer};
+use irattr::{
+    Align, Attr, AttrBuilder, AttrList, AttrView, Context, Error, ErrorKind, Kind, Place, Release,
+    module,
+};
+
+use crate::arbitrary::{self, PLACES};
+use crate::support::{ARG, assert_fails, attrs, data, release};
+
+/// What a host that ports its own enum writes, in reverse.
+fn from_view(view: AttrView<'_>) -> Result<Attr, Error> {
+    Ok(match view {
+        AttrView::Flag(kind) => kind.try_into()?,
+        AttrView::Align(Kind::ALIGN, align) => Attr::align(align),
+        AttrView::Align(Kind::STACK_ALIGN, align) => Attr::stack_align(align)?,
+        AttrView::Bytes(Kind::DEREFERENCEABLE, bytes) => Attr::dereferenceable(bytes)?,
+        AttrView::Bytes(Kind::DEREFERENCEABLE_OR_NULL, bytes) => {
+            Attr::dereferenceable_or_null(bytes)?
+        }
+        AttrView::Bytes(Kind::DEAD_ON_RETURN, bytes) => Attr::dead_on_return(bytes)?,
+        AttrView::Type(kind, ty) => Attr::with_type(kind, ty.clone())?,
+        AttrView::AllocKind(kind) => Attr::alloc_kind(kind),
+        AttrView::AllocSize(size) => Attr::alloc_size(size),
+        AttrView::Captures(captures) => Attr::captures(captures),
+        AttrView::DenormalFpEnv(env) => Attr::denormal_fp_env(env),
+        AttrView::Initializes(ranges) => Attr::initializes(ranges.clone()),
+        AttrView::Memory(effects) => Attr::memory(effects),
+        AttrView::NoFpClass(classes) => Attr::no_fp_class(classes)?,
+        AttrView::Range(range) => Attr::range(range.clone()),
+        AttrView::UwTable(table) => Attr::uw_table(table),
+        AttrView::VScaleRange(range) => Attr::vscale_range(range),
+        AttrView::String { key, value } => Attr::string(key, value),
+        AttrView::Unknown(unknown) => unknown.clone().into(),
+        other => panic!("teach me {other:?}"),
+    })
+}
+
+#[test]
+fn a_view_has_all_of_its_attribute() {
+    let mut rng = Rng::with_seed(11);
+    let of_kinds = Kind::all().cycle().take(2000).map(|kind| arbitrary::of_kind(&mut rng, kind));
+    for attr in of_kinds.chain(attrs(r#""k"="v" <code 112>"#).iter()) {
+        assert_eq!(from_view(attr.view()).as_ref(), Ok(&attr));
+    }
+    assert_eq!(Attr::DEAD_ON_RETURN.view(), AttrView::Flag(Kind::DEAD_ON_RETURN));
+}
+
+#[test]
+fn attributes_sort_as_printed_and_then_by_value() {
+    let sorted = [
+        "cold",
+        "dead_on_return(4)",
+        "dead_on_return",
+        "byval(i16)",
+        "byval(i8)",
+        "align 2",
+        "align 16",
+        "range(i8 -1, 3)",
+        "range(i8 0, 2)",
+        "initializes((0, 2))",
+        "initializes((1, 2))",
+        "<code 112>",
+        r#""a"="z""#,
+        r#""ab""#,
+    ];
+    assert!(sorted.map(|text| text.parse::<Attr>().unwrap()).is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn sets_sort_as_their_attributes_do_and_are_equal_only_if_they_are() {
+    let mut rng = Rng::with_seed(12);
+    let sets = Vec::from_iter((0..120).map(|_| arbitrary::set(&mut rng, ARG)));
+    for (a, b) in sets.iter().flat_map(|a| sets.iter().map(move |b| (a, b))) {
+        assert_eq!(a.partial_cmp(b), Some(a.iter().cmp(b.iter())));
+        assert_eq!(a.cmp(b) == Ordering::Equal, a == b);
+    }
+}
+
+/// Users keep these in caches. The values are from another implementation of SipHash-2-4.
+#[test]
+fn fingerprints_never_change() {
+    let set = attrs(r#"align 8 nonnull dead_on_return byval({i8}) "k"="\FF""#);
+    let list =
+        Context::new().parse_list("arg1 { nonnull } fn { memory(target_mem: read) }").unwrap();
+    assert_eq!(AttrBuilder::new().fingerprint(), 0xc4235c5247d6521c_1e924b9d737700d7);
+    assert_eq!(set.fingerprint(), 0x986dbccc10f08d31_eb752a70960c6088);
+    assert_eq!(list.fingerprint(), 0x68cec8b9670d5c44_729eaf8cb38e3140);
+    assert_eq!(Attr::COLD.fingerprint(), attrs("cold").fingerprint());
+}
+
+#[test]
+fn a_list_prints_on_one_line_and_reads_back() {
+    let (ctx, mut rng) = (Context::new(), Rng::with_seed(13));
+    for _ in 0..500 {
+        let far = Place::Param(rng.u32(1..));
+        let places = PLACES.into_iter().chain([far]);
+        let sets = places.map(|place| (place, ctx.intern(&arbitrary::set(&mut rng, place))));
+        let list = AttrList::from_sets(&ctx, sets);
+        assert!(!list.to_string().contains(['\n', '\t']));
+        assert!(AttrList::ptr_eq(&ctx.parse_list(list.to_string()).unwrap(), &list), "{list}");
+    }
+    assert_eq!("".parse(), Ok(AttrList::new()));
+    assert_eq!(
+        "fn { readonly } ret {}".parse::<AttrList>().unwrap().to_string(),
+        "fn { readonly }"
+    );
+}
+
+#[test]
+fn a_bad_line_is_refused_with_its_position_and_interns_nothing() {
+    let ctx = Context::new();
+    assert_fails(ctx.parse_list("fn { cold } fn { hot }"), "1:13: `fn` is named twice");
+    assert_fails(ctx.parse_list("fn { cold } arg { }"), "1:13: expected `fn`, `ret` or `argN`");
+    assert_fails(ctx.parse_list("arg4294967296 { }"), "1:1: expected `fn`");
+    assert_fails(ctx.parse_list("fn { cold"), "1:10: expected an attribute or `}`");
+    assert_fails(ctx.parse_list("fn cold"), "1:4: expected `{`");
+    assert_eq!(ctx.stats().sets(), 0);
+}
+
+#[test]
+fn an_error_says_what_sort_it_is() {
+    let ctx = Context::new();
+    let parse = |text: &str| Parser::new(ARG).parse(text).unwrap_err();
+    let decode = |record: &[u64]| Decoder::new(&ctx, Release::LLVM_23).group(record).unwrap_err();
+    let read = |bytes: &[u8]| module::read(&ctx, bytes).unwrap_err();
+    let print =
+        |text, major| Printer::new().print_for(release(major), ARG, &attrs(text)).unwrap_err();
+    let cases = [
+        (
+            ErrorKind::UnknownAttribute,
+            vec![
+                parse("shiny"),
+                parse("captures(identity)"),
+                decode(&[1, 1, 0, 212]),
+                decode(&[1, 1, 9, 1]),
+                decode(&[1, 1, 1, 39, 4]),
+                read(b"declare void @f() shiny"),
+                Kind::from_name("shiny").unwrap_err(),
+            ],
+        ),
+        (ErrorKind::Syntax, vec![parse("align"), parse("byval(i8"), parse("%p"), read(b"declare")]),
+        (ErrorKind::InvalidValue, vec![parse("align 3"), Align::from_bytes(0).unwrap_err()]),
+        (
+            ErrorKind::Limit,
+            vec![
+                parse(&format!("byval({}i8)", "{".repeat(300))),
+                parse(&format!("range(i99999 0, {})", "9".repeat(30_000))),
+            ],
+        ),
+        (
+            ErrorKind::Damaged,
+            vec![
+                decode(&[1, 1, 1, 1]),
+                decode(&[1, 1, 1, 1, 12]),
+                read(&data("opaque-22.bc")[..900]),
+            ],
+        ),
+        (
+            ErrorKind::Unsupported,
+            vec![print("byref(i8)", 11), print("nonnull", 4), Release::new(99).unwrap_err()],
+        ),
+    ];
+    for (kind, errors) in cases {
+        errors.iter().for_each(|error| assert_eq!(error.kind(), kind, "{error}"));
+    }
+}
+
+#[test]
+fn a_parser_and_a_printer_without_hooks_are_shared_by_threads() {
+    let parser = Parser::group().keep_unknown(true).without_hook();
+    let printer = Printer::group().without_hook();
+    let round_trip = || printer.print(&parser.parse("later=2 alignstack=8").unwrap());
+    let printed = std::thread::scope(|scope| scope.spawn(round_trip).join().unwrap());
+    assert_eq!(printed, "alignstack=8 later=2");
+    assert_eq!(parser.parse_prefix("cold }").map(|(_, used)| used), Ok(4));
+
+    let list = Context::new().parse_list("fn { hot alignstack(8) }").unwrap();
+    let old = printer.print_for(release(11), Place::Function, list.get(Place::Function)).unwrap();
+    assert_eq!(old.text(), "alignstack=8");
+    assert_eq!(printer.print_list_for(release(11), &list), Ok(vec![(Place::Function, old)]));
+}
+
+#[test]
+fn a_release_reads_back() {
+    assert_eq!(["23", "LLVM 23"].map(str::parse), [Ok(Release::LLVM_23), Ok(Release::LLVM_23)]);
+    assert_fails("23.1".parse::<Release>(), "expected a release such as 22");
+}
