@@ -17,7 +17,7 @@ use super::symbols::{Alias, Function, Global, is_intrinsic};
 use super::typing::{Role, Typing, held_types};
 use crate::rules::Signature;
 use crate::types::TypeTable;
-use crate::{Align, AttrList, Error, ErrorKind};
+use crate::{Align, AttrList, Error, ErrorKind, SiteKind};
 
 /// What many sites have in common, as numbers in the tables of a [`Draft`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -136,7 +136,7 @@ impl Draft {
             targets: &self.targets,
             callees: callees.collect(),
             types,
-            untyped: vec![None; lists.len()],
+            untyped: vec![[None, None]; lists.len()],
             typed: HashMap::new(),
             signatures: HashMap::new(),
         };
@@ -198,8 +198,8 @@ struct Sites<'a> {
     /// The role of a call of each function.
     callees: Vec<Role<'a>>,
     types: &'a mut TypeTable,
-    /// By form.
-    untyped: Vec<Option<Arc<Facts>>>,
+    /// By form, for a function and for a call.
+    untyped: Vec<[Option<Arc<Facts>>; 2]>,
     typed: HashMap<(usize, Role<'a>, Option<Callee>), Arc<Facts>>,
     /// By list and typing, so forms that differ only in their source share one.
     signatures: HashMap<(u64, usize, Role<'a>), Arc<Signature>>,
@@ -237,9 +237,12 @@ impl<'a> Sites<'a> {
     ) -> Result<Site, Error> {
         let (form, list) = (self.forms[site.form], &self.lists[site.form]);
         let Some(typing) = form.typing.filter(|_| !self.typings.is_empty()) else {
-            let facts = self.untyped[site.form].get_or_insert_with(|| {
-                Arc::new(Facts { attrs: list.clone(), callee: None, signature: None, source: None })
-            });
+            let kind = if callee.is_some() { SiteKind::Call } else { SiteKind::Function };
+            let facts =
+                self.untyped[site.form][usize::from(callee.is_some())].get_or_insert_with(|| {
+                    let attrs = list.clone();
+                    Arc::new(Facts { attrs, kind, callee: None, signature: None, source: None })
+                });
             return Ok(Site { facts: facts.clone(), offset: 0, callee: 0 });
         };
         let sort = callee.map(|callee| callee.with_index(0));
@@ -257,6 +260,11 @@ impl<'a> Sites<'a> {
                 };
                 new.insert(Arc::new(Facts {
                     attrs: list.clone(),
+                    kind: match callee {
+                        None => SiteKind::Function,
+                        Some(Callee::InlineAsm) => SiteKind::InlineAsm,
+                        Some(_) => SiteKind::Call,
+                    },
                     callee: sort,
                     signature: Some(signature.clone()),
                     source: form.source.map(|source| self.sources[source].clone()),

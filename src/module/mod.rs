@@ -1,5 +1,7 @@
 //! Finds the attribute lists in a whole module: text from LLVM 3 to 23, or bitcode from 3.2 to 23.
 //!
+//! [`Edit`] changes the attributes of a text module, and keeps every other byte.
+//!
 //! Modules are read as written, apart from retired spellings. Unlike LLVM, the reader keeps an
 //! intrinsic's declared attributes, counts `llvm.dbg.*` calls, and drops nothing: a misplaced
 //! attribute is left for [`verify`](crate::rules::verify) to report.
@@ -23,6 +25,7 @@
 
 mod bc;
 mod draft;
+mod edit;
 mod interner;
 mod linkage;
 mod ll;
@@ -35,6 +38,7 @@ mod source;
 mod symbols;
 mod typing;
 
+pub use edit::{Edit, Edited, Warning};
 pub use linkage::Linkage;
 pub use model::{Module, Skipped};
 pub use reader::{Reader, is_bitcode, read};

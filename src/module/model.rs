@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::site::{Callee, Site};
 use super::symbols::{Alias, Function, Global};
 use crate::types::{DataLayout, Layout};
-use crate::{AttrList, Release, Type, ValueType};
+use crate::{AttrList, Origin, Release, Type, ValueType};
 
 /// The functions and global variables of one module, with their attributes.
 #[derive(Clone, Debug)]
@@ -29,6 +29,8 @@ pub(super) struct Header {
     pub(super) triple: Option<String>,
     pub(super) data_layout: Option<String>,
     pub(super) writer: Option<Release>,
+    /// What bitcode's `memory` shows of a writer that has a vendor's name.
+    pub(super) memory_writer: Option<Release>,
 }
 
 /// The value of a name, triple or data layout. Bitcode leaves out an empty one, so text does too.
@@ -81,6 +83,30 @@ impl Module {
     /// the one that bitcode names.
     pub fn writer(&self) -> Option<Release> {
         self.header.writer
+    }
+
+    /// Returns what writing this module's sets for a release needs to know: its writer and its
+    /// target. Add [`Site::kind`] to it for the sets of a function or call.
+    ///
+    /// ```
+    /// use irattr::text::Printer;
+    /// use irattr::module::Reader;
+    /// use irattr::{Context, Place, Release};
+    ///
+    /// let text = r#"
+    ///     target triple = "aarch64-linux-gnu"
+    ///     declare void @f() memory(inaccessiblemem: read)"#;
+    /// let modules = Reader::new().writer(Release::LLVM_22).read(&Context::new(), text)?;
+    /// let site = modules[0].functions()[0].site();
+    /// let printer = Printer::new().origin(modules[0].origin().site(site.kind()));
+    /// let set = site.attrs().get(Place::Function);
+    /// let printed = printer.print_for(Release::LLVM_23, Place::Function, set)?;
+    /// assert_eq!(printed.text(), "memory(inaccessiblemem: read, target_mem: read)");
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
+    pub fn origin(&self) -> Origin {
+        let origin = Origin::new().triple(self.triple().unwrap_or_default());
+        self.writer().or(self.header.memory_writer).map_or(origin, |writer| origin.writer(writer))
     }
 
     /// Returns the size and alignment, under the module's data layout, of a type that one of its

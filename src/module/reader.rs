@@ -34,7 +34,7 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 /// # Ok::<(), irattr::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Reader(Options);
+pub struct Reader(pub(super) Options);
 
 impl Reader {
     /// Returns a reader with every option off.
@@ -47,6 +47,32 @@ impl Reader {
     #[must_use]
     pub fn skip_unknown(self, skip_unknown: bool) -> Reader {
         Reader(Options { skip_unknown, ..self.0 })
+    }
+
+    /// Sets whether an attribute that this crate does not know is kept, as an
+    /// [`UnknownAttr`](crate::UnknownAttr), instead of being an error. With
+    /// [`skip_unknown`](Self::skip_unknown) as well, it is kept.
+    ///
+    /// ```
+    /// use irattr::module::Reader;
+    /// use irattr::{Context, Place};
+    ///
+    /// let text = "declare void @f(ptr later(4) noundef)";
+    /// let modules = Reader::new().keep_unknown(true).read(&Context::new(), text)?;
+    /// let list = modules[0].functions()[0].attrs();
+    /// assert_eq!(list.get(Place::Param(0)).as_str(), "noundef later(4)");
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
+    #[must_use]
+    pub fn keep_unknown(self, keep_unknown: bool) -> Reader {
+        Reader(Options { keep_unknown, ..self.0 })
+    }
+
+    /// Pins text to the spellings of `release`: an attribute, a value of one, or a byte type that
+    /// came later is an error. It makes no difference to bitcode.
+    #[must_use]
+    pub fn release(self, release: Release) -> Reader {
+        Reader(Options { release: Some(release), ..self.0 })
     }
 
     /// Sets whether each [`Site`](super::Site) keeps its signature, its callee and its positions

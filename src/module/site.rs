@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::source::{Source, What};
 use crate::rules::{self, Fault, Signature};
-use crate::{AttrList, Kind, Place};
+use crate::{AttrList, Kind, Place, SiteKind};
 
 /// The list of one function or call. The rest is kept only when
 /// [`signatures`](super::Reader::signatures) is on.
@@ -23,6 +23,7 @@ pub struct Site {
 #[derive(Debug)]
 pub(super) struct Facts {
     pub(super) attrs: AttrList,
+    pub(super) kind: SiteKind,
     /// Its index is always 0.
     pub(super) callee: Option<Callee>,
     pub(super) signature: Option<Arc<Signature>>,
@@ -76,7 +77,13 @@ impl Site {
 
     /// Returns whether the [`callee`](Self::callee) is known to be inline assembly.
     pub fn is_inline_asm(&self) -> bool {
-        self.facts.callee == Some(Callee::InlineAsm)
+        self.kind() == SiteKind::InlineAsm
+    }
+
+    /// Returns whether it is a function, a call, or a call of inline assembly. Without a
+    /// [`signature`](Self::signature) the last counts as a call.
+    pub fn kind(&self) -> SiteKind {
+        self.facts.kind
     }
 
     /// Returns what [`rules::verify`] finds, or `None` without a [`signature`](Self::signature).

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Kind, Place};
+use crate::{Attr, Kind, Place};
 
 /// The positions in one function header or call, counted from its start. Most calls are laid out
 /// like many others, so they share one.
@@ -30,9 +30,25 @@ pub(super) enum What {
     Start,
     /// A retired word counts as the kind that it is now.
     Kind(Kind),
+    /// The name of an unknown attribute that was kept.
+    Unknown(Box<[u8]>),
+    /// One that was left out of the list.
+    Skipped,
     Key(Box<[u8]>),
     /// A use of the group with this number.
     Group(u64),
+}
+
+impl What {
+    pub(super) fn of(attr: &Attr) -> What {
+        match (attr.kind(), attr.as_unknown()) {
+            (Some(kind), _) => What::Kind(kind),
+            (_, Some(unknown)) => {
+                What::Unknown(unknown.name().unwrap_or_default().as_bytes().into())
+            }
+            (None, None) => What::Key(attr.key().unwrap_or_default().into()),
+        }
+    }
 }
 
 impl Source {

@@ -92,3 +92,45 @@ changes! {
     /// All fields of `"modular-format"` but the first are verified, and the third may be 0.
     MODULAR_FORMAT_FIELDS 23;
 }
+
+// The rest of the IR, which an edit does not convert but warns of.
+changes! {
+    /// `dso_local`.
+    DSO_LOCAL 6;
+    /// `fneg`.
+    FLOAT_NEGATION 8;
+    /// `callbr`.
+    CALL_BRANCH 9;
+    /// `freeze`.
+    FREEZE 10;
+    /// `poison`.
+    POISON 12;
+    /// `zext nneg` and `or disjoint`.
+    NON_NEGATIVE_AND_DISJOINT 18;
+    /// `splat (i8 1)`.
+    SPLAT_CONSTANTS 18;
+    /// `nuw` and `nusw` on `getelementptr`, `nuw` and `nsw` on `trunc`, and `uitofp nneg`.
+    FLAGS_ON_ADDRESSES_AND_CASTS 19;
+    /// `inrange(0, 8)` on `getelementptr`.
+    IN_RANGE_BOUNDS 19;
+    /// `#dbg_value` and its kin, in place of calls of `llvm.dbg.*`.
+    DEBUG_RECORDS 19;
+    /// `icmp samesign`.
+    SAME_SIGN 20;
+    /// Fast-math flags on `fptrunc` and `fpext`.
+    FAST_FLOAT_CASTS 20;
+    /// `atomGroup:` in debug locations.
+    KEY_INSTRUCTIONS 21;
+    /// `llvm.lifetime.start` and `.end` take only the pointer, and no size.
+    UNSIZED_LIFETIMES 22;
+    /// `ptrtoaddr`.
+    POINTER_TO_ADDRESS 22;
+    /// Fast-math flags on `uitofp` and `sitofp`.
+    FAST_INTEGER_CASTS 23;
+    /// `f0x3F800000`, `+inf`, `+qnan`, and decimals that the type must round.
+    FLOAT_LITERALS 23;
+    /// `prefalign(16)` on a function.
+    PREFERRED_ALIGNMENT 23;
+    /// `module asm(key: "value")`.
+    ASSEMBLY_PROPERTIES 23;
+}

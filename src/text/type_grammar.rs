@@ -4,6 +4,7 @@ use super::grammar::{Dialect, Grammar};
 use super::lexer::{Class, Token, decimal};
 use super::payloads::{integer_type, width_digits};
 use crate::attr::escape::name_with_sigil;
+use crate::releases::{Change, lacks};
 use crate::types::{KEYWORDS, MAX_ADDRESS_SPACE, MAX_DEPTH, Role, Shape, TypeId};
 use crate::{Error, ErrorKind, IntRange};
 
@@ -123,7 +124,11 @@ impl Grammar<'_, '_> {
         let width = width.filter(|width| (1..=IntRange::MAX_WIDTH).contains(width));
         let wanted = "a byte type's width from 1 to the limit of 2^23";
         let width = width.ok_or_else(|| self.lexer.expected_of(ErrorKind::Limit, wanted))?;
-        self.lexer.advance();
+        let token = self.lexer.advance();
+        if let Some(release) = self.release.filter(|release| !release.has(Change::BYTE_TYPES)) {
+            let what = format_args!("the type {token}");
+            return Err(lacks(release, what, Change::BYTE_TYPES.release()).at(token.span()));
+        }
         Ok(Shape::Byte(width))
     }
 

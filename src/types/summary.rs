@@ -25,7 +25,8 @@ impl TypeTable {
     fn scalar_summary(&mut self, id: TypeId, identity: u64) -> ValueType {
         match *self.shape(id) {
             Shape::Void => ValueType::VOID,
-            Shape::Integer(width) | Shape::Byte(width) => ValueType::integer(width),
+            Shape::Integer(width) => ValueType::integer(width),
+            Shape::Byte(width) => ValueType::byte(width),
             Shape::Float(kind) => ValueType::float(kind),
             Shape::Pointer { address_space, .. } => ValueType::pointer(address_space),
             _ if self.is_all_floats(id) => ValueType::float_aggregate(identity),

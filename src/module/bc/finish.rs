@@ -38,6 +38,7 @@ impl Outline {
         for (global, variable) in draft.globals.iter_mut().zip(&self.variables) {
             global.list = lists.get(variable.record.list, &[], types)?;
         }
+        draft.header.memory_writer = self.lists.memory_writer;
         let skipped = self.lists.skipped.iter().chain(&lists.skipped);
         draft.skipped.extend(
             skipped.map(|error| Skipped { message: error.message().to_owned(), line: None }),

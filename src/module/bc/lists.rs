@@ -5,12 +5,13 @@ use hashbrown::HashMap;
 use super::codes::attributes;
 use super::type_records::Types;
 use crate::bitcode::decoder::undefined_group;
+use crate::bitcode::group::OnUnknown;
 use crate::bitcode::stream::{Record, damaged};
 use crate::bitcode::{group, old_word, writer_release};
 use crate::module::options::Options;
 use crate::module::typing::{fill_bare_types, has_bare_type};
 use crate::types::TypeId;
-use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Error, Place, Release};
+use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Error, Kind, Place, Release};
 
 /// Only releases before 3.8 have no identification block.
 const UNIDENTIFIED: Release = Release::known(3);
@@ -57,6 +58,8 @@ pub(super) struct ListRecords {
     /// Positions in `groups`.
     lists: Vec<Vec<usize>>,
     pub(super) has_bare_types: bool,
+    /// The release whose layout `memory` has, if there is one.
+    pub(super) memory_writer: Option<Release>,
     pub(super) skipped: Vec<Error>,
 }
 
@@ -69,6 +72,7 @@ impl ListRecords {
             positions: HashMap::new(),
             lists: Vec::new(),
             has_bare_types: false,
+            memory_writer: None,
             skipped: Vec::new(),
         }
     }
@@ -93,9 +97,16 @@ impl ListRecords {
 
     /// `[id, place, attributes...]`
     fn group(&mut self, operands: &[u64]) -> Result<(), Error> {
-        let skipped = self.options.skip_unknown.then_some(&mut self.skipped);
-        let on_unknown = skipped.map_or(group::OnUnknown::Fail, group::OnUnknown::Skip);
+        let on_unknown = match self.options {
+            Options { keep_unknown: true, .. } => OnUnknown::Keep,
+            Options { skip_unknown: true, .. } => OnUnknown::Skip(&mut self.skipped),
+            _ => OnUnknown::Fail,
+        };
         let group = group::decode(operands, self.writer.assumed, on_unknown)?;
+        if group.attrs.has(Kind::MEMORY) {
+            let newest = group.has_newest_layout.then_some(Release::NEWEST);
+            self.memory_writer = self.memory_writer.max(newest.or(Some(self.writer.assumed)));
+        }
         let position = self.push(group.place, group.attrs);
         self.positions.insert(group.id, position);
         Ok(())

@@ -4,10 +4,10 @@ use super::state::TextReader;
 use super::value::skip_any_parentheses;
 use crate::attr::escape::Excerpt;
 use crate::module::source::What;
-use crate::text::grammar::{Read, Run, may_gain_values};
+use crate::text::grammar::{Read, Run};
 use crate::text::lexer::{Class, Token};
 use crate::text::words;
-use crate::{AttrBuilder, Error, Place};
+use crate::{AttrBuilder, Error, ErrorKind, Place};
 
 /// What comes after a run of attributes.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,14 +93,28 @@ impl<'s> TextReader<'s, '_> {
                     self.note_written(place, first.start, || What::Key(first.contents().into()))
                 }
                 Ok(None) if first.class != Class::Word || self.is_at(before) => return Ok(()),
-                Ok(None) if self.options.skip_unknown => self.skip_attribute(first)?,
+                Ok(None) if self.takes_unknown() => self.unknown(run, place, first)?,
                 Ok(None) => return Err(self.grammar.not_an_attribute(before.describe())),
-                Err(_) if self.options.skip_unknown && may_gain_values(first) => {
-                    self.skip_attribute(first)?
-                }
-                Err(error) => return Err(error),
+                Err(error) if error.kind() != ErrorKind::UnknownAttribute => return Err(error),
+                Err(_) if self.takes_unknown() => self.unknown(run, place, first)?,
+                Err(error) => return Err(error.with_keep_unknown_hint()),
             }
         }
+    }
+
+    fn takes_unknown(&self) -> bool {
+        self.options.keep_unknown || self.options.skip_unknown
+    }
+
+    fn unknown(&mut self, run: &mut Run, place: Place, name: Token<'s>) -> Result<(), Error> {
+        if self.options.keep_unknown {
+            self.grammar.keep_unknown_attribute(run, name)?;
+            self.note_written(place, name.start, || What::Unknown(name.text.into()));
+        } else {
+            self.skip_attribute(name)?;
+            self.note_written(place, name.start, || What::Skipped);
+        }
+        Ok(())
     }
 
     /// Whether the current word is the expected thing, and not an unknown attribute.
@@ -115,7 +129,7 @@ impl<'s> TextReader<'s, '_> {
             }
             // A newer LLVM may have new instructions too, and it prints each on its own line.
             Before::Instruction => {
-                words::follows_call(word) || (self.options.skip_unknown && lexer.starts_line())
+                words::follows_call(word) || (self.takes_unknown() && lexer.starts_line())
             }
             Before::Entity => words::starts_entity(word),
             Before::ParamEnd | Before::GroupEnd => false,

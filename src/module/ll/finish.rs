@@ -65,9 +65,8 @@ impl<'c> TextReader<'_, 'c> {
     /// one, and it prints groups last but for metadata: there, the file has lost its end.
     fn check_groups(&mut self) -> Result<(), Error> {
         let used = self.tails.values().iter().flat_map(|tail| &tail.groups);
-        self.outline.highest_group = used.clone().chain(self.groups.keys()).max().copied();
-        let undefined: HashSet<_> =
-            used.filter(|number| !self.groups.contains_key(*number)).collect();
+        let undefined = &mut self.outline.undefined_groups;
+        undefined.extend(used.filter(|number| !self.groups.contains_key(*number)));
         if undefined.is_empty() {
             return Ok(());
         }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use hashbrown::HashSet;
+
 use crate::AttrBuilder;
 use crate::module::source::Source;
 use crate::types::{TypeId, TypeTable};
@@ -12,8 +14,8 @@ pub(in crate::module) struct Outline {
     pub(in crate::module) groups: Vec<GroupText>,
     /// For each global variable, where its attributes start and how they are laid out.
     pub(in crate::module) variables: Vec<(usize, Source)>,
-    /// The highest `#N` that is defined or used.
-    pub(in crate::module) highest_group: Option<u64>,
+    /// Each `#N` that is used and never defined.
+    pub(in crate::module) undefined_groups: HashSet<u64>,
     pub(in crate::module) types: TypeTable,
     /// Each `%name` that has a definition, with the type that it stands for.
     pub(in crate::module) named_types: Vec<(TypeId, TypeId)>,

@@ -86,6 +86,7 @@ impl<'s, 'c> TextReader<'s, 'c> {
     pub(super) fn new(ctx: &'c Context, source: &'s [u8], start: usize, options: Options) -> Self {
         let mut grammar = Grammar::new(source, Dialect::Module);
         grammar.types.budget = Some(Budget::for_input(source.len()));
+        grammar.release = options.release;
         grammar.lexer.resume_at(start);
         TextReader {
             ctx,

@@ -1,0 +1,210 @@
+//! What the caller asks for.
+
+use std::fmt;
+
+use super::edited::Edited;
+use super::encoding::Encoding;
+use super::lists::{ListEditor, define_added_types};
+use super::planner::Planner;
+use super::steps::Step;
+use super::unconverted;
+use crate::module::ll;
+use crate::module::model::Module;
+use crate::module::options::Options;
+use crate::module::reader::{Reader, is_bitcode};
+use crate::module::site::Callee;
+use crate::module::symbols::Function;
+use crate::releases::check_writable;
+use crate::{Attr, AttrBuilder, Attrs, Context, Error, ErrorKind, Place, Release, Selector};
+
+type Picker<'a> = Box<dyn Fn(&Function) -> bool + 'a>;
+
+/// A change to the attributes of a text module. Every byte that is not a changed attribute stays:
+/// comments, spacing, line endings and the encoding.
+///
+/// Removals and additions apply in the order given, to every function unless some are
+/// [picked](Self::functions). A group that an edited site shares with another is split, and one
+/// that is left empty or unused goes.
+///
+/// ```
+/// use irattr::module::Edit;
+/// use irattr::Kind;
+///
+/// let text = "\
+/// declare void @f(ptr nonnull) #0 ; hot path
+/// declare void @g(ptr nonnull) #0
+/// attributes #0 = { noinline nounwind }
+/// ";
+/// let edit = Edit::new()
+///     .functions("f", |function| function.name() == "@f")
+///     .remove(None, Kind::NO_INLINE)
+///     .remove(None, Kind::NON_NULL);
+/// let expected = "\
+/// declare void @f(ptr) #1 ; hot path
+/// declare void @g(ptr nonnull) #0
+/// attributes #0 = { noinline nounwind }
+/// attributes #1 = { nounwind }
+/// ";
+/// assert_eq!(edit.apply(text.as_bytes())?.to_vec(), expected.as_bytes());
+/// # Ok::<(), irattr::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Edit<'a> {
+    reader: Reader,
+    pickers: Vec<(String, Picker<'a>)>,
+    calls: bool,
+    steps: Vec<Step<'a>>,
+    release: Option<Release>,
+}
+
+impl<'a> Edit<'a> {
+    /// Returns an edit that changes nothing.
+    pub fn new() -> Edit<'a> {
+        Edit::default()
+    }
+
+    /// Sets how the text is read. An unknown attribute that the reader skips stays in the text,
+    /// unless that is respelled for a [release](Self::release).
+    #[must_use]
+    pub fn reader(self, reader: Reader) -> Edit<'a> {
+        Edit { reader, ..self }
+    }
+
+    /// Edits only the functions that `picks` accepts, and those that earlier calls of this have
+    /// picked. If it accepts none, the edit is refused with an error that quotes `label`.
+    #[must_use]
+    pub fn functions(
+        mut self,
+        label: impl Into<String>,
+        picks: impl Fn(&Function) -> bool + 'a,
+    ) -> Edit<'a> {
+        self.pickers.push((label.into(), Box::new(picks)));
+        self
+    }
+
+    /// Sets whether the calls *of* the picked functions are edited too, or every call if none is
+    /// picked. A call through an alias counts.
+    #[must_use]
+    pub fn calls(self, calls: bool) -> Edit<'a> {
+        Edit { calls, ..self }
+    }
+
+    /// Removes a kind, a key or a mask from `place`, or from every place.
+    #[must_use]
+    pub fn remove(mut self, place: Option<Place>, what: impl Selector + 'a) -> Edit<'a> {
+        let remove = move |attrs: &mut AttrBuilder| _ = attrs.remove_selection(what.selection());
+        self.steps.push(Step::Remove(place, Box::new(remove)));
+        self
+    }
+
+    /// Removes each attribute for which `unwanted` returns `true`, from `place` or from every place.
+    #[must_use]
+    pub fn remove_if(
+        mut self,
+        place: Option<Place>,
+        unwanted: impl Fn(&Attr) -> bool + 'a,
+    ) -> Edit<'a> {
+        let remove = move |attrs: &mut AttrBuilder| _ = attrs.retain(|attr| !unwanted(attr));
+        self.steps.push(Step::Remove(place, Box::new(remove)));
+        self
+    }
+
+    /// Adds `attrs` at `place`. A kind or key that is there gets the new value.
+    #[must_use]
+    pub fn add(mut self, place: Place, attrs: &Attrs) -> Edit<'a> {
+        self.steps.push(Step::Add(place, Box::new(attrs.to_builder())));
+        self
+    }
+
+    /// Respells every attribute of the module for `release`, after the other changes, as
+    /// [`Printer::print_for`](crate::text::Printer::print_for) does.
+    ///
+    /// Instructions, types and intrinsics are not converted. [`Edited::warnings`] names the common
+    /// ones that the release would refuse.
+    #[must_use]
+    pub fn release(self, release: Release) -> Edit<'a> {
+        Edit { release: Some(release), ..self }
+    }
+
+    /// Works out the edit for the contents of a file: UTF-8, or UTF-16 with a byte-order mark.
+    ///
+    /// # Errors
+    /// Fails if the text cannot be read or is bitcode, if no function is picked, if a parameter is
+    /// missing, if the result has a fault that the text lacked, and if the release has no sound
+    /// form of an attribute. For UTF-16, a span counts the bytes of the text in UTF-8.
+    pub fn apply<'s>(&self, contents: &'s [u8]) -> Result<Edited<'s>, Error> {
+        if is_bitcode(contents) {
+            let message = "bitcode cannot be edited: run `llvm-dis` first, and edit the text";
+            return Err(Error::of(ErrorKind::Unsupported, message));
+        }
+        self.release.map_or(Ok(()), check_writable)?;
+        let (encoding, text) = Encoding::decode(contents)?;
+        let ctx = Context::new();
+        let options = Options { signatures: true, for_editing: true, ..self.reader.0 };
+        let (module, mut outline) = ll::read(&ctx, &text, options)?;
+        let picked = self.pick(&module)?;
+        define_added_types(&self.steps, &mut outline)?;
+
+        let lists = ListEditor::new(&ctx, &self.steps, std::mem::take(&mut outline.types));
+        lists
+            .check_named_params(&module, &picked, !self.pickers.is_empty())
+            .map_err(|error| error.located(&text))?;
+        let mut planner = Planner::new(&text, &module, &outline, self.release, lists);
+        self.plan(&module, &picked, &mut planner).map_err(|error| error.located(&text))?;
+        let (script, losses) = planner.finish().map_err(|error| error.located(&text))?;
+        let warnings = self.release.map(|release| unconverted::warnings(&text, release));
+        let (warnings, skipped) = (warnings.unwrap_or_default(), module.skipped);
+        Ok(Edited { text, encoding, script, losses, warnings, skipped })
+    }
+
+    /// Returns for each function whether it is edited.
+    fn pick(&self, module: &Module) -> Result<Vec<bool>, Error> {
+        let mut picked = vec![self.pickers.is_empty(); module.functions().len()];
+        for (label, picks) in &self.pickers {
+            let mut picks_any = false;
+            for (function, is_picked) in module.functions().iter().zip(&mut picked) {
+                if picks(function) {
+                    (picks_any, *is_picked) = (true, true);
+                }
+            }
+            if !picks_any {
+                let message = format!("no function matches `{}`", label.escape_debug());
+                return Err(Error::of(ErrorKind::InvalidValue, message));
+            }
+        }
+        Ok(picked)
+    }
+
+    fn plan<'m>(
+        &self,
+        module: &'m Module,
+        picked: &[bool],
+        planner: &mut Planner<'m>,
+    ) -> Result<(), Error> {
+        for (function, &is_picked) in module.functions().iter().zip(picked) {
+            planner.site(function, function.site(), is_picked, false)?;
+            for call in function.calls() {
+                let callee = match call.callee() {
+                    Some(Callee::Function(index)) => Some(index),
+                    Some(Callee::Alias(index)) => module.aliases()[index].function(),
+                    _ => None,
+                };
+                let callee_is_picked =
+                    callee.map_or(self.pickers.is_empty(), |index| picked[index]);
+                planner.site(function, call, self.calls && callee_is_picked, callee_is_picked)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Edit<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Edit")
+            .field("reader", &self.reader)
+            .field("functions", &Vec::from_iter(self.pickers.iter().map(|(label, _)| label)))
+            .field("calls", &self.calls)
+            .field("release", &self.release)
+            .finish_non_exhaustive()
+    }
+}
