@@ -1,1 +1,33 @@
-//! Checks across the functions and files of one program.
+//! Checks across functions and files: what no single list can show.
+//!
+//! A [`Program`] remembers what each module defines for the others, as a linker would. Add every
+//! module first, and then check each. The modules need
+//! [`signatures`](crate::module::Reader::signatures), and need not be kept in between.
+//!
+//! ```
+//! use irattr::Context;
+//! use irattr::module::Reader;
+//! use irattr::program::Program;
+//!
+//! let read = |text| Reader::new().signatures(true).read(&Context::new(), text);
+//! let rust = &read("declare void @put(i8 zeroext)")?[0];
+//! let c = &read("define void @put(i8 signext %c) { ret void }")?[0];
+//!
+//! let program = Program::from_iter([rust, c]);
+//! let finding = program.check_abi(rust).next().unwrap();
+//! assert_eq!(finding.message(), "the declaration has `zeroext`, but the definition has `signext`");
+//! assert_eq!(finding.callee().module(), Some(1));
+//! assert_eq!(program.check_abi(c).count(), 0);
+//! # Ok::<(), irattr::Error>(())
+//! ```
+
+mod abi;
+mod convention;
+mod finding;
+mod inline;
+mod linking;
+mod mismatch;
+mod targets;
+
+pub use finding::{Counterpart, Finding};
+pub use linking::Program;

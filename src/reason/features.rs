@@ -62,7 +62,7 @@ impl<'a> TargetFeatures<'a> {
     }
 
     /// Every mention, those that a later one overrules included.
-    pub(super) fn mentions(self) -> impl DoubleEndedIterator<Item = Mention<'a>> + Clone {
+    pub(crate) fn mentions(self) -> impl DoubleEndedIterator<Item = Mention<'a>> + Clone {
         let entries = self.0.split(',').filter(|entry| !entry.is_empty());
         entries.map(|entry| (&entry[1..], entry.starts_with('+')))
     }

@@ -95,6 +95,11 @@ impl Signature {
         self
     }
 
+    /// How many parameters come before `...`, if there is one.
+    pub(crate) fn variadic_from(&self) -> Option<usize> {
+        self.is_variadic.then_some(self.fixed_params)
+    }
+
     /// Returns the type of the result or of a parameter, if the signature has that place.
     pub fn type_at(&self, place: Place) -> Option<ValueType> {
         match place {

@@ -1,0 +1,171 @@
+//! Which definition a name stands for.
+
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::convention::Convention;
+use super::finding::Counterpart;
+use crate::module::{Callee, Function, Linkage, Module};
+use crate::{AttrList, Context, Place};
+
+/// What the modules of a program define for one another. See the [module's example](self).
+///
+/// A name stands for the definition that a linker would pick: a strong one before a weak one, and
+/// otherwise the first that was added. Local functions are seen only from their own module. Memory
+/// grows with the number of names, and not with the bodies.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    ctx: Context,
+    modules: usize,
+    definitions: HashMap<Box<[u8]>, Definition>,
+    /// Most functions share one of a few.
+    conventions: HashSet<Arc<Convention>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Definition {
+    module: usize,
+    function: usize,
+    /// Of the name, which may be an alias of the function.
+    pub(super) linkage: Linkage,
+    /// Only the function's own set.
+    pub(super) attrs: AttrList,
+    pub(super) convention: Option<Arc<Convention>>,
+}
+
+impl Definition {
+    pub(super) fn counterpart<'m>(&self, named: Named<'m>) -> Counterpart<'m> {
+        let (module, function) = (Some(self.module), self.function);
+        Counterpart { name: named.name, module, function, is_definition: true }
+    }
+}
+
+/// What a direct call names in its own module: a function, or an alias of one.
+#[derive(Clone, Copy)]
+pub(super) struct Named<'m> {
+    pub(super) name: &'m str,
+    pub(super) linkage: Linkage,
+    pub(super) index: usize,
+    pub(super) function: &'m Function,
+    callee: Callee,
+    module: &'m Module,
+}
+
+impl<'m> Named<'m> {
+    /// `None` for what is no function of the program: a pointer, assembly or an intrinsic.
+    pub(super) fn of(module: &'m Module, callee: Callee) -> Option<Named<'m>> {
+        let (name, linkage, index) = match callee {
+            Callee::Function(index) => {
+                let function = &module.functions()[index];
+                (function.name(), function.linkage(), index)
+            }
+            Callee::Alias(index) => {
+                let alias = &module.aliases()[index];
+                (alias.name(), alias.linkage(), alias.function()?)
+            }
+            _ => return None,
+        };
+        let function = &module.functions()[index];
+        (!function.is_intrinsic()).then_some(Named {
+            name,
+            linkage,
+            index,
+            function,
+            callee,
+            module,
+        })
+    }
+
+    pub(super) fn counterpart(&self) -> Counterpart<'m> {
+        let is_definition = self.function.is_definition();
+        Counterpart { name: self.name, module: None, function: self.index, is_definition }
+    }
+
+    /// The name as a linker sees it. Empty if no other module can refer to it.
+    fn symbol(&self) -> Box<[u8]> {
+        match self.callee {
+            _ if self.linkage.is_local() => Box::default(),
+            Callee::Alias(index) => {
+                linker_name(self.module, &self.module.aliases()[index].symbol())
+            }
+            _ => linker_name(self.module, &self.function.symbol()),
+        }
+    }
+
+    /// An `available_externally` body is only a copy for the inliner.
+    fn is_defined_here(&self) -> bool {
+        self.function.is_definition() && self.linkage != Linkage::AvailableExternally
+    }
+}
+
+/// A leading `\01` means "exactly this symbol". So `"\01f"` is `f`, except on Apple's systems,
+/// where other names gain an underscore, and `"\01_f"` is.
+fn linker_name(module: &Module, symbol: &[u8]) -> Box<[u8]> {
+    let is_apple = module.data_layout().is_some_and(|layout| layout.contains("m:o"));
+    let marker: &[u8] = if is_apple { b"\x01_" } else { b"\x01" };
+    symbol.strip_prefix(marker).unwrap_or(symbol).into()
+}
+
+fn is_strong(linkage: Linkage) -> bool {
+    linkage == Linkage::External
+}
+
+impl Program {
+    /// Returns a program without modules. Its checks still compare the calls within a module.
+    pub fn new() -> Program {
+        Program::default()
+    }
+
+    /// Notes what `module` defines, and returns the number by which a
+    /// [`Counterpart`](super::Counterpart) refers to it: 0 for the first, and so on.
+    pub fn add(&mut self, module: &Module) -> usize {
+        let functions = (0..module.functions().len()).map(Callee::Function);
+        let aliases = (0..module.aliases().len()).map(Callee::Alias);
+        let names = functions.chain(aliases).filter_map(|callee| Named::of(module, callee));
+        for named in names.filter(Named::is_defined_here) {
+            let symbol = named.symbol();
+            let prevails = |old: &Definition| is_strong(named.linkage) && !is_strong(old.linkage);
+            if !symbol.is_empty() && self.definitions.get(&symbol).is_none_or(prevails) {
+                let definition = self.definition(named);
+                self.definitions.insert(symbol, definition);
+            }
+        }
+        self.modules += 1;
+        self.modules - 1
+    }
+
+    fn definition(&mut self, named: Named<'_>) -> Definition {
+        let convention = Convention::of(named.module, named.function.site());
+        let own_set = named.function.attrs().get(Place::Function);
+        Definition {
+            module: self.modules,
+            function: named.index,
+            linkage: named.linkage,
+            attrs: AttrList::from_sets(&self.ctx, [(Place::Function, own_set)]),
+            convention: convention.map(|new| self.conventions.get_or_insert(Arc::new(new)).clone()),
+        }
+    }
+
+    /// The definition that a name is linked to, unless its own module has the last word.
+    pub(super) fn linked_to(&self, named: Named<'_>) -> Option<&Definition> {
+        if named.is_defined_here() && is_strong(named.linkage) {
+            return None;
+        }
+        self.definitions.get(&named.symbol())
+    }
+}
+
+impl<'m> Extend<&'m Module> for Program {
+    fn extend<I: IntoIterator<Item = &'m Module>>(&mut self, modules: I) {
+        modules.into_iter().for_each(|module| _ = self.add(module));
+    }
+}
+
+impl<'m> FromIterator<&'m Module> for Program {
+    fn from_iter<I: IntoIterator<Item = &'m Module>>(modules: I) -> Program {
+        let mut program = Program::new();
+        program.extend(modules);
+        program
+    }
+}
