@@ -51,7 +51,7 @@ fn list_spells_for_an_older_release_and_sums_up_the_losses() {
 
     let by_ref = "declare void @f(ptr byref(i8))";
     irattr(&["list", "--llvm", "11", "-"], by_ref).assert_refused("LLVM 12");
-    irattr(&["list", "--llvm", "4", "-"], MODULE).assert_refused("from 5 to 22");
+    irattr(&["list", "--llvm", "4", "-"], MODULE).assert_refused("from 5 to 23");
 }
 
 #[test]
@@ -87,6 +87,15 @@ error: <stdin>:2:29: `nonnull` needs a pointer
         json!([{"file": "<stdin>", "line": 2, "column": 29, "message": "`nonnull` needs a pointer",
             "function": "@f", "site": "self", "place": "arg0", "kinds": ["nonnull"], "keys": []}])
     );
+}
+
+#[test]
+fn check_counts_lines_and_columns_wherever_faults_stand() {
+    let source = "declare void @\"é\"(i8 nonnull, i8 noalias)\r\n\ndeclare nonnull i8 @g()";
+    let report = irattr(&["check", "--format=json", "-"], source).json();
+    let faults = report["faults"].as_array().unwrap().iter();
+    let positions = Vec::from_iter(faults.map(|fault| json!([fault["line"], fault["column"]])));
+    assert_eq!(json!(positions), json!([[1, 22], [1, 34], [3, 9]]));
 }
 
 const AFTER: &str = "declare void @f() cold memory(none)\ndeclare void @g()";
@@ -138,7 +147,7 @@ fn unknown_attributes_are_refused_or_reported() {
 
 #[test]
 fn every_command_has_help_with_an_example() {
-    for name in ["list", "stats", "check", "diff"] {
+    for name in ["list", "stats", "check", "diff", "edit"] {
         let help = irattr(&[name, "--help"], "").stdout;
         assert!(help.split_once("Example:").unwrap().1.contains(&format!("irattr {name} ")));
         irattr(&[name], "").assert_refused("Usage:");

@@ -1,8 +1,6 @@
 //! Files as users bring them.
 
-use std::process::Command;
-
-use crate::run::{command, irattr};
+use crate::run::{archive, command, irattr, std_rlib};
 
 const TEXT: &str = include_str!("../data/opaque.ll");
 const ROWS: &str = include_str!("../data/opaque.rows");
@@ -25,15 +23,6 @@ fn however_text_is_saved_it_gives_the_same_rows() {
     saved.iter().for_each(|bytes| irattr(&["list", "-"], bytes).assert_fine(ROWS));
 }
 
-fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut bytes = b"!<arch>\n".to_vec();
-    for (name, data) in members {
-        bytes.extend(format!("{:<48}{:<10}`\n", format!("{name}/"), data.len()).bytes());
-        bytes.extend(data.iter().chain(&b"\n"[..data.len() % 2]));
-    }
-    bytes
-}
-
 #[test]
 fn archive_members_without_bitcode_are_skipped() {
     let bitcode = &include_bytes!("../data/opaque-22.bc")[..];
@@ -45,10 +34,7 @@ fn archive_members_without_bitcode_are_skipped() {
 
 #[test]
 fn the_standard_library_is_read_from_its_rlib() {
-    let rustc = Command::new("rustc").args(["--print", "target-libdir"]).output().unwrap();
-    let files = std::fs::read_dir(str::from_utf8(&rustc.stdout).unwrap().trim()).unwrap();
-    let mut paths = files.map(|file| file.unwrap().path().display().to_string());
-    let rlib = paths.find(|path| path.contains("libstd-") && path.ends_with(".rlib")).unwrap();
+    let rlib = std_rlib("std");
     // The toolchain's LLVM may be newer than ours.
     let report = irattr(&["stats", "--skip-unknown", "--format=json", &rlib], "").json();
     assert!(report["sites"].as_u64() > Some(5000) && report["sets"].as_u64() > Some(200));
@@ -104,4 +90,61 @@ fn names_and_strings_cannot_break_a_row_or_the_terminal() {
         assert!(!text.is_empty() && !text.contains(is_raw) && json.is_object(), "{text:?}");
     }
     assert!(!irattr(&["list", "gone\x1b[2J"], "").stderr.contains('\x1b'));
+}
+
+#[test]
+fn a_name_matches_as_it_is_printed_and_as_it_is_spelled() {
+    let source = r#"declare void @"caf\C3\A9"() cold  declare void @"\01_exact"() hot"#;
+    for name in ["café", "@café", "caf?", "*é", r"caf\C3\A9", r#"@"caf\C3\A9""#] {
+        irattr(&["list", "-f", name, "-"], source)
+            .assert_fine("@\"caf\\C3\\A9\"\tself\tfn\tcold\n");
+    }
+    irattr(&["list", "-f", "_exact", "-"], source).assert_fine("@\"\\01_exact\"\tself\tfn\thot\n");
+    irattr(&["list", "-f", "cafe", "-"], source).assert_fine("");
+}
+
+#[test]
+fn a_binary_file_is_named_and_not_parsed() {
+    let utf32 = Vec::from_iter("\u{FEFF}declare".chars().flat_map(|c| u32::from(c).to_le_bytes()));
+    let files: [(&[u8], &str); 3] = [
+        (b"\x1F\x8B\x08\0\0\0\0\0", "gzip"),
+        (b"\x89PNG\r\n\x1A\n\0\0\0\r", "binary"),
+        (&utf32, "UTF-32"),
+    ];
+    for (bytes, cause) in files {
+        let outcome = irattr(&["list", "-"], bytes);
+        outcome.assert_refused(cause);
+        assert!(!outcome.stderr.contains("expected `define`"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn many_files_keep_their_order_in_text_and_in_json() {
+    let pair = ["tests/data/memory-21.bc", "tests/data/memory-19.bc"];
+    let files = Vec::from_iter((0..300).map(|n| pair[usize::from(n % 7 == 0)]));
+    let rows =
+        String::from_iter(files.iter().map(|file| format!("{file}\t@f\tself\tfn\tmemory(read)\n")));
+    irattr(&[&["list", "-H"], &files[..]].concat(), "").assert_fine(&rows);
+    let report = irattr(&[&["list", "--format=json"], &files[..]].concat(), "").json();
+    assert_eq!(
+        Vec::from_iter(report["rows"].as_array().unwrap().iter().map(|row| &row["file"])),
+        files
+    );
+}
+
+#[test]
+fn streamed_json_is_laid_out_as_a_whole_document_is() {
+    let tail = "  \"losses\": {},\n  \"errors\": [],\n  \"skipped\": []\n}\n";
+    let list = |source| irattr(&["list", "--format=json", "-"], source);
+    list("declare void @f()").assert_fine(&format!("{{\n  \"rows\": [],\n{tail}"));
+    let row = r#"
+    {
+      "file": "<stdin>",
+      "function": "@f",
+      "site": "self",
+      "place": "fn",
+      "attributes": "cold"
+    }"#;
+    let rows = format!("{{\n  \"rows\": [{row},{}\n  ],\n{tail}", row.replace("@f", "@g"));
+    list("declare void @f() cold declare void @g() cold").assert_fine(&rows);
 }

@@ -1,102 +1,86 @@
-//! Reading many files at once.
+//! One file, read into modules.
 
-use std::fs::File;
+use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use indicatif::{ParallelProgressIterator, ProgressBar, ProgressFinish};
+use encoding_rs::{Encoding, UTF_8};
 use irattr::Context;
 use irattr::module::{Module, Reader};
-use rayon::prelude::*;
 
-use crate::container;
-use crate::output::{Output, Problem};
+use crate::container::{Part, for_each_part};
+use crate::output::{InputName, Problem};
 
-/// The modules of one file.
+/// What could be read of one file.
 pub(crate) struct Input {
-    pub(crate) name: String,
-    pub(crate) modules: Vec<Module>,
+    pub(crate) units: Vec<Unit>,
+    /// The file's contents in UTF-8, for showing the line of a fault.
+    pub(crate) source: Vec<u8>,
+    /// Why the file, or some members of it, could not be read.
+    pub(crate) errors: Vec<Problem>,
 }
 
-/// Reads `paths` in parallel, and returns what `digest` makes of each readable one, in order. It
-/// gets the file's contents too, which are freed afterwards.
-pub(crate) fn read_all<T: Send>(
-    paths: &[PathBuf],
-    reader: &Reader,
-    output: &mut Output,
-    digest: impl Fn(Input, &[u8]) -> T + Sync,
-) -> Vec<T> {
-    // The bar draws itself only on a terminal.
-    let bar =
-        if paths.len() > 1 { ProgressBar::new(paths.len() as u64) } else { ProgressBar::hidden() };
-    let first_stdin = paths.iter().position(|path| is_stdin(path));
-    let read = |(position, path): (usize, &PathBuf)| {
-        let name = if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() };
-        if is_stdin(path) && Some(position) != first_stdin {
-            return Err(problem(&name, "standard input can be read only once"));
-        }
-        let bytes = contents(path).map_err(|error| problem(&name, error))?;
-        let modules = modules(&name, &bytes, reader)?;
-        let skipped = modules.iter().flat_map(Module::skipped);
-        let skipped: Vec<_> = skipped
-            .map(|item| Problem { line: item.line(), ..problem(&name, item.message()) })
-            .collect();
-        Ok((digest(Input { name, modules }, &bytes), skipped))
-    };
-    let results: Vec<_> = paths
-        .par_iter()
-        .enumerate()
-        .progress_with(bar.with_finish(ProgressFinish::AndClear))
-        .map(read)
-        .collect();
+/// A module, with where it came from.
+pub(crate) struct Unit {
+    pub(crate) name: InputName,
+    pub(crate) module: Module,
+}
 
-    let mut digests = Vec::new();
-    for result in results {
-        match result {
-            Ok((digest, skipped)) => {
-                skipped.into_iter().for_each(|item| output.skip(item));
-                digests.push(digest);
+impl Input {
+    pub(crate) fn read(path: &Path, reader: &Reader) -> Input {
+        let source = match contents(path) {
+            Ok(bytes) => in_utf8(bytes),
+            Err(error) => return Input::unreadable(path, error),
+        };
+        let (ctx, file) = (Context::new(), InputName::of(path));
+        let (mut units, mut errors) = (Vec::new(), Vec::new());
+        for_each_part(&source, (!is_stdin(path)).then_some(path), |Part { member, contents }| {
+            let name = InputName { member: member.map(str::to_owned), ..file.clone() };
+            let modules = contents
+                .map_err(|message| name.problem(message))
+                .and_then(|bytes| reader.read(&ctx, bytes).map_err(|error| name.error(&error)));
+            match modules {
+                Ok(modules) => units
+                    .extend(modules.into_iter().map(|module| Unit { name: name.clone(), module })),
+                Err(problem) => errors.push(problem),
             }
-            Err(error) => output.fail(error),
-        }
+        });
+        Input { units, source, errors }
     }
-    digests
+
+    pub(crate) fn unreadable(path: &Path, cause: impl ToString) -> Input {
+        let errors = vec![InputName::of(path).problem(cause)];
+        Input { units: Vec::new(), source: Vec::new(), errors }
+    }
+
+    pub(crate) fn modules(&self) -> impl Iterator<Item = &Module> + Clone {
+        self.units.iter().map(|unit| &unit.module)
+    }
 }
 
-pub(crate) fn problem(file: &str, message: impl ToString) -> Problem {
-    Problem { file: file.to_owned(), line: None, column: None, message: message.to_string() }
-}
-
-fn is_stdin(path: &Path) -> bool {
+pub(crate) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// The file's bytes, in UTF-8 if a byte-order mark says that they are text of another encoding.
-fn contents(path: &Path) -> io::Result<Vec<u8>> {
-    let file: Box<dyn Read> =
-        if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+/// The bytes of a file or of standard input.
+pub(crate) fn contents(path: &Path) -> io::Result<Vec<u8>> {
+    if !is_stdin(path) {
+        return fs::read(path);
+    }
     let mut bytes = Vec::new();
-    DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(file)
-        .read_to_end(&mut bytes)?;
+    io::stdin().read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-fn modules(name: &str, bytes: &[u8], reader: &Reader) -> Result<Vec<Module>, Problem> {
-    let ctx = Context::new();
-    let mut modules = Vec::new();
-    for part in container::parts(bytes).map_err(|message| problem(name, message))? {
-        modules.extend(reader.read(&ctx, part.bytes).map_err(|error| {
-            let member = part.member.map(|member| format!("member {member}: ")).unwrap_or_default();
-            Problem {
-                line: error.line(),
-                column: error.column(),
-                ..problem(name, member + error.message())
-            }
-        })?);
+/// Decodes text that has a byte-order mark. All else stays as it is, as comments may hold any bytes.
+fn in_utf8(mut bytes: Vec<u8>) -> Vec<u8> {
+    match Encoding::for_bom(&bytes) {
+        Some((encoding, mark)) if encoding == UTF_8 => _ = bytes.drain(..mark),
+        // UTF-32's mark starts as UTF-16's does. The reader names it.
+        Some((encoding, mark)) if !bytes[mark..].starts_with(&[0, 0]) => {
+            return encoding.decode(&bytes).0.into_owned().into_bytes();
+        }
+        _ => {}
     }
-    Ok(modules)
+    bytes
 }

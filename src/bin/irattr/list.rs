@@ -1,131 +1,104 @@
 //! `irattr list`
 
+use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 use std::mem::{Discriminant, discriminant};
 
 use irattr::module::Reader;
 use irattr::text::{Printed, Printer};
-use irattr::{AttrSet, Place, Release};
+use irattr::{AttrSet, Origin, Place, Release, SiteKind};
 use serde::Serialize;
 
 use crate::args::ListArgs;
-use crate::filter::{Filter, Wanted};
-use crate::input::{Input, problem, read_all};
-use crate::output::{Output, printable, warn};
-use crate::rows::{PlaceName, Row, SiteName, name_of, rows};
+use crate::batches::Batches;
+use crate::filter::{UnseenWords, picks};
+use crate::input::Unit;
+use crate::losses::Losses;
+use crate::output::{InputName, Output, printable};
+use crate::rows::{PlaceName, Row, SiteName, rows};
 
 #[derive(Serialize)]
 struct Line<'a> {
-    file: &'a str,
+    #[serde(flatten)]
+    name: &'a InputName,
     function: &'a str,
     site: SiteName,
     place: PlaceName,
     attributes: &'a str,
 }
 
-/// How many rows had an attribute dropped or weakened.
-#[derive(Default, Serialize)]
-struct LossCounts {
-    dropped: usize,
-    weakened: usize,
-}
-
 #[derive(Serialize)]
-struct Report<'a> {
-    rows: Vec<Line<'a>>,
-    losses: BTreeMap<String, LossCounts>,
+struct Summary {
+    losses: Losses,
 }
 
-/// The text of each set for an older release. One parameter is as good as another.
-type Spellings<'m> = HashMap<(&'m AttrSet, Discriminant<Place>), Printed>;
+/// The text of each set for a named release. One parameter is as good as another.
+type Spellings<'m> = HashMap<(&'m AttrSet, SiteKind, Discriminant<Place>), Printed>;
 
-pub(crate) fn run(args: &ListArgs, reader: &Reader, output: &mut Output) -> io::Result<()> {
-    let mut inputs = Vec::new();
-    let all_inputs = read_all(&args.input.files, reader, output, |input, _| input);
-    let (filter, mut spellings) = (Filter::new(args), Spellings::new());
-    for input in &all_inputs {
-        match args
-            .llvm
-            .map_or(Ok(()), |release| respell(release, kept(input, &filter), &mut spellings))
-        {
-            Ok(()) => inputs.push(input),
-            Err(message) => output.fail(problem(&input.name, message)),
-        }
-    }
-    warn_of_unknown_words(args, &all_inputs);
-
-    let mut report = Report { rows: Vec::new(), losses: BTreeMap::new() };
-    for input in inputs {
-        let prefix = if args.with_filename { printable(&input.name) + "\t" } else { String::new() };
-        for Row { function, site, place, set } in kept(input, &filter) {
-            let printed = spellings.get(&(set, discriminant(&place)));
-            for loss in printed.into_iter().flat_map(Printed::losses) {
-                let counts = report.losses.entry(name_of(loss.original())).or_default();
-                *if loss.replacement().is_some() {
-                    &mut counts.weakened
-                } else {
-                    &mut counts.dropped
-                } += 1;
-            }
-            let (place, attributes) =
-                (PlaceName(place), printed.map_or_else(|| set.as_str(), Printed::text));
-            match (attributes, output.is_json) {
-                ("", _) => {}
-                (_, true) => {
-                    report.rows.push(Line { file: &input.name, function, site, place, attributes })
-                }
-                (_, false) => {
-                    writeln!(output.stdout, "{prefix}{function}\t{site}\t{place}\t{attributes}")?
-                }
-            }
-        }
-    }
-    output.flush()?;
+pub(crate) fn run(args: &ListArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
+    // Only a signature tells inline assembly, which older releases treat differently.
+    let reader = reader.signatures(args.llvm.is_some());
+    let mut losses = Losses::default();
+    let mut unseen = UnseenWords::among(&args.attribute);
+    output.begin_json_array("rows")?;
+    Batches::new(&args.input.files, &reader).for_each(output, |input, output| {
+        input.units.iter().try_for_each(|unit| {
+            unseen.look_in(&unit.module);
+            list(unit, args, &mut losses, output)
+        })
+    })?;
+    unseen.warnings().for_each(|warning| output.warn(warning));
     if let Some(release) = args.llvm {
-        report.losses.iter().for_each(|(name, counts)| warn_of_losses(release, name, counts));
+        losses.warn(release, "row", output);
     }
-    if output.is_json { output.json(report) } else { Ok(()) }
+    if output.is_json { output.json(Summary { losses }) } else { Ok(()) }
 }
 
-fn kept<'m>(input: &'m Input, filter: &Filter<'_>) -> impl Iterator<Item = Row<'m>> {
-    input.modules.iter().flat_map(rows).filter(|row| filter.keeps(row))
-}
-
-fn respell<'m>(
-    release: Release,
-    rows: impl Iterator<Item = Row<'m>>,
-    spellings: &mut Spellings<'m>,
-) -> Result<(), String> {
-    for Row { function, site, place, set } in rows {
-        let key = (set, discriminant(&place));
-        if let Entry::Vacant(entry) = spellings.entry(key) {
-            let printed = Printer::new().print_for(release, place, set);
-            entry.insert(printed.map_err(|error| format!("{function}, {site}, {error}"))?);
+fn list(unit: &Unit, args: &ListArgs, losses: &mut Losses, output: &mut Output) -> io::Result<()> {
+    let Unit { name, module } = unit;
+    let kept = || {
+        rows(module, |name, symbol| picks(&args.function, name, symbol)).filter(|row| {
+            args.attribute.is_empty() || args.attribute.iter().any(|wanted| wanted.is_in(row.set))
+        })
+    };
+    // All are spelled before any is printed, so that a module is listed whole or not at all.
+    let spellings =
+        match args.llvm.map(|release| respell(release, module.origin(), kept())).transpose() {
+            Ok(spellings) => spellings.unwrap_or_default(),
+            Err(message) => {
+                output.fail(name.problem(message));
+                return Ok(());
+            }
+        };
+    let prefix = if args.with_filename { printable(&name.file) + "\t" } else { String::new() };
+    for Row { function, site, kind, place, set } in kept() {
+        let printed = spellings.get(&(set, kind, discriminant(&place)));
+        printed.into_iter().flat_map(Printed::losses).for_each(|loss| losses.count(loss, 1));
+        let (place, attributes) =
+            (PlaceName(place), printed.map_or_else(|| set.as_str(), Printed::text));
+        match (attributes, output.is_json) {
+            ("", _) => {}
+            (_, true) => output.json_item(Line { name, function, site, place, attributes })?,
+            (_, false) => {
+                writeln!(output.stdout, "{prefix}{function}\t{site}\t{place}\t{attributes}")?
+            }
         }
     }
     Ok(())
 }
 
-fn warn_of_losses(release: Release, name: &str, counts: &LossCounts) {
-    for (verb, count) in [("dropped", counts.dropped), ("weakened", counts.weakened)] {
-        if count > 0 {
-            let rows = if count == 1 { "row" } else { "rows" };
-            warn(format_args!("for {release}, `{name}` is {verb} in {count} {rows}"));
+fn respell<'m>(
+    release: Release,
+    origin: Origin,
+    rows: impl Iterator<Item = Row<'m>>,
+) -> Result<Spellings<'m>, String> {
+    let mut spellings = Spellings::new();
+    for Row { function, site, kind, place, set } in rows {
+        if let Entry::Vacant(entry) = spellings.entry((set, kind, discriminant(&place))) {
+            let printed = Printer::new().origin(origin.site(kind)).print_for(release, place, set);
+            entry.insert(printed.map_err(|error| format!("{function}, {site}, {error}"))?);
         }
     }
-}
-
-fn warn_of_unknown_words(args: &ListArgs, inputs: &[Input]) {
-    for wanted in &args.attribute {
-        let mut all_rows = inputs.iter().flat_map(|input| &input.modules).flat_map(rows);
-        if let Wanted::Word(word) = wanted
-            && !all_rows.any(|row| wanted.is_in(row.set))
-        {
-            warn(format_args!(
-                "`{word}` is neither a kind of attribute nor a string key of the input"
-            ));
-        }
-    }
+    Ok(spellings)
 }

@@ -3,13 +3,18 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod batches;
+mod changes;
 mod check;
 mod container;
 mod diff;
+mod edit;
 mod filter;
 mod input;
 mod list;
+mod losses;
 mod output;
+mod replace;
 mod rows;
 mod snippet;
 mod stats;
@@ -18,18 +23,18 @@ use std::io;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
-use clap::Parser;
 use output::{Output, Status, warn};
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::from_command_line();
     let mut output = Output::new(cli.format);
-    let reader = irattr::module::Reader::new().skip_unknown(cli.skip_unknown);
+    let reader = cli.reader();
     let written = match &cli.command {
-        Command::List(args) => list::run(args, &reader, &mut output),
+        Command::List(args) => list::run(args, reader, &mut output),
         Command::Stats(args) => stats::run(args, &reader, &mut output),
         Command::Check(args) => check::run(args, reader, &mut output),
-        Command::Diff(args) => diff::run(args, &reader, &mut output),
+        Command::Diff(args) => diff::run(args, reader, &mut output),
+        Command::Edit(args) => edit::run(args, reader, &mut output),
     };
     let status = match written.and_then(|()| output.flush()) {
         // A reader such as `head` has seen all that it wants.

@@ -1,10 +1,13 @@
 //! Standard output, standard error and the exit status.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
+use irattr::module::Skipped;
+use irattr::{Error, ErrorKind};
 use serde::Serialize;
 
 use crate::args::Format;
@@ -16,21 +19,70 @@ pub(crate) enum Status {
     Failed = 2,
 }
 
-/// A file that could not be read, or something in it that was skipped.
-#[derive(Serialize)]
-pub(crate) struct Problem {
+/// A file, or a member of an archive. It displays as linkers name it: `lib.a(x.o)`.
+#[derive(Clone, Serialize)]
+pub(crate) struct InputName {
     pub(crate) file: String,
-    pub(crate) line: Option<usize>,
-    pub(crate) column: Option<usize>,
-    pub(crate) message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) member: Option<String>,
 }
 
-impl Problem {
-    /// `file:line:column`, as far as they are known.
-    pub(crate) fn position(&self) -> String {
-        let numbers = [self.line, self.column].into_iter().flatten();
-        numbers.fold(printable(&self.file), |text, number| format!("{text}:{number}"))
+impl InputName {
+    pub(crate) fn of(path: &Path) -> InputName {
+        let file = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
+        InputName { file: file.into_owned(), member: None }
     }
+
+    /// Something that keeps it from being read.
+    pub(crate) fn problem(&self, message: impl ToString) -> Problem {
+        let member = self.member.as_ref().map(|member| format!("member {member}: "));
+        let message = member.unwrap_or_default() + &message.to_string();
+        Problem { position: Position { name: self.clone(), line: None, column: None }, message }
+    }
+
+    pub(crate) fn error(&self, error: &Error) -> Problem {
+        // The library advises its own option, which has another name here.
+        let message = match error.kind() {
+            ErrorKind::UnknownAttribute => {
+                error.message().replace("`keep_unknown`", "`--keep-unknown`")
+            }
+            _ => error.message().to_owned(),
+        };
+        let mut problem = self.problem(message);
+        (problem.position.line, problem.position.column) = (error.line(), error.column());
+        problem
+    }
+}
+
+impl Display for InputName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.file))?;
+        self.member.iter().try_for_each(|member| write!(f, "({})", printable(member)))
+    }
+}
+
+/// It displays as `file:line:column`, as far as they are known.
+#[derive(Clone, Serialize)]
+pub(crate) struct Position {
+    #[serde(flatten)]
+    pub(crate) name: InputName,
+    pub(crate) line: Option<usize>,
+    pub(crate) column: Option<usize>,
+}
+
+impl Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.name)?;
+        [self.line, self.column].into_iter().flatten().try_for_each(|n| write!(f, ":{n}"))
+    }
+}
+
+/// Something that could not be read, or that was skipped.
+#[derive(Serialize)]
+pub(crate) struct Problem {
+    #[serde(flatten)]
+    pub(crate) position: Position,
+    pub(crate) message: String,
 }
 
 pub(crate) struct Output {
@@ -38,8 +90,11 @@ pub(crate) struct Output {
     pub(crate) is_json: bool,
     pub(crate) has_colour: bool,
     pub(crate) status: Status,
+    /// These two are kept only for JSON.
     errors: Vec<Problem>,
     skipped: Vec<Problem>,
+    /// How many items the array that opens the JSON object has had, if there is such an array.
+    streamed: Option<usize>,
 }
 
 impl Output {
@@ -51,6 +106,7 @@ impl Output {
             status: Status::Fine,
             errors: Vec::new(),
             skipped: Vec::new(),
+            streamed: None,
         }
     }
 
@@ -58,22 +114,55 @@ impl Output {
         self.status = self.status.max(status);
     }
 
-    pub(crate) fn fail(&mut self, error: Problem) {
-        warn(format_args!("{}: {}", error.position(), error.message));
-        self.raise(Status::Failed);
-        self.errors.push(error);
+    /// Writes a line to standard error, in its turn if both streams go to one place.
+    pub(crate) fn warn(&mut self, message: impl Display) {
+        // A failure shows again at the last flush.
+        _ = self.flush();
+        warn(message);
     }
 
-    pub(crate) fn skip(&mut self, skipped: Problem) {
-        warn(format_args!("{}: skipped {}", skipped.position(), skipped.message));
-        self.skipped.push(skipped);
+    pub(crate) fn fail(&mut self, error: Problem) {
+        // The message names the member.
+        let mut position = error.position.clone();
+        position.name.member = None;
+        self.warn(format_args!("{position}: {}", error.message));
+        self.raise(Status::Failed);
+        self.errors.extend(self.is_json.then_some(error));
+    }
+
+    pub(crate) fn skip(&mut self, name: &InputName, skipped: &[Skipped]) {
+        for item in skipped {
+            let position = Position { name: name.clone(), line: item.line(), column: None };
+            self.warn(format_args!("{position}: skipped {}", item.message()));
+            let problem = Problem { position, message: item.message().to_owned() };
+            self.skipped.extend(self.is_json.then_some(problem));
+        }
     }
 
     pub(crate) fn style(&self, style: Style) -> Style {
         if self.has_colour { style } else { Style::new() }
     }
 
-    /// Writes one object: the fields of `report`, then `errors` and `skipped`.
+    /// For JSON, opens the object with an array that [`json_item`](Self::json_item) fills, so that
+    /// its items need not be held.
+    pub(crate) fn begin_json_array(&mut self, field: &str) -> io::Result<()> {
+        if !self.is_json {
+            return Ok(());
+        }
+        self.streamed = Some(0);
+        write!(self.stdout, "{{\n  \"{field}\": [")
+    }
+
+    pub(crate) fn json_item(&mut self, item: impl Serialize) -> io::Result<()> {
+        let count = self.streamed.get_or_insert(0);
+        self.stdout.write_all(if *count == 0 { b"" } else { b"," })?;
+        *count += 1;
+        // JSON escapes the line breaks in strings, so each one here is layout.
+        let text = serde_json::to_string_pretty(&item)?;
+        text.split('\n').try_for_each(|line| write!(self.stdout, "\n    {line}"))
+    }
+
+    /// Writes one object, or the rest of it: the fields of `report`, then `errors` and `skipped`.
     pub(crate) fn json(&mut self, report: impl Serialize) -> io::Result<()> {
         #[derive(Serialize)]
         struct Document<'a, T> {
@@ -83,8 +172,13 @@ impl Output {
             skipped: &'a [Problem],
         }
         let document = Document { report, errors: &self.errors, skipped: &self.skipped };
-        serde_json::to_writer_pretty(&mut self.stdout, &document)?;
-        writeln!(self.stdout)
+        let opening = match self.streamed {
+            None => "{",
+            Some(0) => "],",
+            Some(_) => "\n  ],",
+        };
+        let text = serde_json::to_string_pretty(&document)?;
+        writeln!(self.stdout, "{opening}{}", &text["{".len()..])
     }
 
     pub(crate) fn flush(&mut self) -> io::Result<()> {
@@ -99,7 +193,14 @@ pub(crate) fn warn(message: impl Display) {
 
 /// `text` with each control character escaped, so that it cannot break a row or the terminal.
 pub(crate) fn printable(text: &str) -> String {
-    let escape =
-        |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(escape).collect()
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+    }
+    escaped
+}
+
+/// `1 row`, `2 rows`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,12 +1,13 @@
 //! How the output names sites, places and attributes.
 
 use std::fmt;
+use std::str::FromStr;
 
 use irattr::module::{Function, Module, Site};
-use irattr::{Attr, AttrSet, Place};
+use irattr::{Attr, AttrSet, Place, SiteKind};
 use serde::{Serialize, Serializer};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SiteName {
     Own,
     Call(usize),
@@ -21,6 +22,7 @@ pub(crate) struct PlaceName(pub(crate) Place);
 pub(crate) struct Row<'m> {
     pub(crate) function: &'m str,
     pub(crate) site: SiteName,
+    pub(crate) kind: SiteKind,
     pub(crate) place: Place,
     pub(crate) set: &'m AttrSet,
 }
@@ -29,32 +31,39 @@ pub(crate) fn sites(function: &Function) -> impl Iterator<Item = (SiteName, &Sit
     std::iter::once(SiteName::Own).chain((0..).map(SiteName::Call)).zip(function.sites())
 }
 
-pub(crate) fn rows(module: &Module) -> impl Iterator<Item = Row<'_>> {
-    let of_functions = module.functions().iter().flat_map(|function| {
+/// The rows of the functions and variables that `picks`, given a printed name and a symbol.
+pub(crate) fn rows(
+    module: &Module,
+    picks: impl Fn(&str, &[u8]) -> bool + Copy,
+) -> impl Iterator<Item = Row<'_>> {
+    let functions = module.functions().iter().filter(move |f| picks(f.name(), &f.symbol()));
+    let of_functions = functions.flat_map(|function| {
         sites(function).flat_map(move |(site, held)| {
-            held.attrs().iter().map(move |(place, set)| Row {
-                function: function.name(),
-                site,
-                place,
-                set,
-            })
+            let (function, kind) = (function.name(), held.kind());
+            held.attrs().iter().map(move |(place, set)| Row { function, site, kind, place, set })
         })
     });
-    let of_globals = module.globals().iter().map(|global| Row {
+    let globals = module.globals().iter().filter(|global| !global.attrs().is_empty());
+    let of_globals = globals.filter(move |g| picks(g.name(), &g.symbol())).map(|global| Row {
         function: global.name(),
         site: SiteName::Global,
+        kind: SiteKind::Variable,
         place: Place::Function,
         set: global.attrs(),
     });
-    of_functions.chain(of_globals.filter(|row| !row.set.is_empty()))
+    of_functions.chain(of_globals)
 }
 
-/// An attribute without its value: its kind, or its key in quotes.
+/// An attribute without its value: its kind, its key in quotes, or what names an unknown one.
 pub(crate) fn name_of(attr: &Attr) -> String {
-    attr.kind().map_or_else(
-        || Attr::string(attr.key().unwrap_or_default(), "").to_string(),
-        |kind| kind.name().to_owned(),
-    )
+    match (attr.kind(), attr.as_unknown()) {
+        (Some(kind), _) => kind.name().to_owned(),
+        (_, Some(unknown)) => match unknown.code() {
+            Some(code) => format!("<code {code}>"),
+            None => unknown.name().unwrap_or_default().to_owned(),
+        },
+        _ => Attr::string(attr.key().unwrap_or_default(), "").to_string(),
+    }
 }
 
 impl fmt::Display for SiteName {
@@ -73,6 +82,22 @@ impl fmt::Display for PlaceName {
             Place::Function => f.write_str("fn"),
             Place::Return => f.write_str("ret"),
             Place::Param(n) => write!(f, "arg{n}"),
+        }
+    }
+}
+
+impl FromStr for PlaceName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<PlaceName, String> {
+        let number = text.strip_prefix("arg").filter(|digits| !digits.starts_with('+'));
+        match (text, number.and_then(|digits| digits.parse().ok())) {
+            ("fn", _) => Ok(PlaceName(Place::Function)),
+            ("ret", _) => Ok(PlaceName(Place::Return)),
+            (_, Some(n)) => Ok(PlaceName(Place::Param(n))),
+            _ => {
+                Err(format!("`{text}` is no place: expected `fn`, `ret`, `arg0`, `arg1` and so on"))
+            }
         }
     }
 }

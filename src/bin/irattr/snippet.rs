@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::{memchr_iter, memrchr};
+
 /// How much of a long line is shown on each side, so that the work per fault is bounded.
 const CONTEXT_BYTES: usize = 200;
 
@@ -31,7 +33,7 @@ impl Excerpt {
     }
 }
 
-/// Turns ascending offsets into lines and columns, in one pass over the source.
+/// Turns offsets into lines and columns. Each costs only its distance from the one before.
 pub(crate) struct Positions<'s> {
     source: &'s [u8],
     offset: usize,
@@ -45,10 +47,19 @@ impl Positions<'_> {
     }
 
     pub(crate) fn at(&mut self, offset: usize) -> (usize, usize) {
-        for c in String::from_utf8_lossy(&self.source[self.offset..offset]).chars() {
-            (self.line, self.column) =
-                if c == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
-        }
+        let chars = |bytes| String::from_utf8_lossy(bytes).chars().count();
+        let between = &self.source[self.offset.min(offset)..self.offset.max(offset)];
+        let breaks = memchr_iter(b'\n', between).count();
+        let is_forward = offset >= self.offset;
+        self.line = if is_forward { self.line + breaks } else { self.line - breaks };
+        self.column = match (breaks, is_forward) {
+            (0, true) => self.column + chars(between),
+            (0, false) => self.column - chars(between),
+            _ => {
+                let before = &self.source[..offset];
+                1 + chars(&before[memrchr(b'\n', before).map_or(0, |at| at + 1)..])
+            }
+        };
         self.offset = offset;
         (self.line, self.column)
     }

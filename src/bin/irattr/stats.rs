@@ -9,7 +9,8 @@ use irattr::{AttrList, AttrSet, Context};
 use serde::Serialize;
 
 use crate::args::StatsArgs;
-use crate::input::{Input, read_all};
+use crate::batches::Batches;
+use crate::input::Input;
 use crate::output::Output;
 use crate::rows::name_of;
 
@@ -34,42 +35,52 @@ struct Count {
     count: usize,
 }
 
-/// What is kept of one file.
+/// What is kept of the files.
+#[derive(Default)]
 struct Tally {
+    files: usize,
     functions: usize,
     calls: usize,
     variables: usize,
+    /// The lists of all files, in one context.
     uses: HashMap<AttrList, usize>,
 }
 
-fn tally(input: &Input) -> Tally {
-    let functions = input.modules.iter().flat_map(Module::functions);
-    let variables = input.modules.iter().flat_map(Module::globals);
-    let mut uses = HashMap::new();
-    for list in input.modules.iter().flat_map(Module::lists) {
-        *uses.entry(list.clone()).or_default() += 1;
-    }
-    Tally {
-        functions: functions.clone().count(),
-        calls: functions.map(|function| function.calls().len()).sum(),
-        variables: variables.filter(|variable| !variable.attrs().is_empty()).count(),
-        uses,
+impl Tally {
+    fn add(&mut self, ctx: &Context, input: &Input) {
+        let functions = input.modules().flat_map(Module::functions);
+        let variables = input.modules().flat_map(Module::globals);
+        self.files += 1;
+        self.functions += functions.clone().count();
+        self.calls += functions.map(|function| function.calls().len()).sum::<usize>();
+        self.variables += variables.filter(|variable| !variable.attrs().is_empty()).count();
+
+        // Counted in their own context first, where comparing is cheap and one import serves all.
+        let mut uses = HashMap::<&AttrList, usize>::new();
+        input
+            .modules()
+            .flat_map(Module::lists)
+            .for_each(|list| *uses.entry(list).or_default() += 1);
+        for (list, count) in uses {
+            *self.uses.entry(ctx.import(list)).or_default() += count;
+        }
     }
 }
 
 pub(crate) fn run(args: &StatsArgs, reader: &Reader, output: &mut Output) -> io::Result<()> {
-    let tallies = read_all(&args.input.files, reader, output, |input, _| tally(&input));
-    let ctx = Context::new();
-    let uses = tallies.iter().flat_map(|tally| &tally.uses);
-    let uses: Vec<_> = uses.map(|(list, count)| (ctx.import(list), *count)).collect();
+    let (ctx, mut tally) = (Context::new(), Tally::default());
+    Batches::new(&args.input.files, reader).for_each(output, |input, _| {
+        tally.add(&ctx, &input);
+        Ok(())
+    })?;
 
-    let total = |field: fn(&Tally) -> usize| tallies.iter().map(field).sum();
+    let Tally { files, functions, calls, variables, uses } = tally;
     let stats = ctx.stats();
     let report = Report {
-        files: tallies.len(),
-        functions: total(|tally| tally.functions),
-        calls: total(|tally| tally.calls),
-        sites: total(|tally| tally.functions + tally.calls + tally.variables),
+        files,
+        functions,
+        calls,
+        sites: functions + calls + variables,
         lists: stats.lists(),
         sets: stats.sets(),
         bytes: stats.bytes(),
@@ -82,7 +93,7 @@ pub(crate) fn run(args: &StatsArgs, reader: &Reader, output: &mut Output) -> io:
     }
 }
 
-fn commonest(uses: &[(AttrList, usize)], top: usize) -> Vec<Count> {
+fn commonest(uses: &HashMap<AttrList, usize>, top: usize) -> Vec<Count> {
     let mut sets = HashMap::<&AttrSet, usize>::new();
     for (list, count) in uses {
         list.iter().for_each(|(_, set)| *sets.entry(set).or_default() += count);
