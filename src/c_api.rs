@@ -1,4 +1,8 @@
-//! A bridge for hosts that do link LLVM: payloads in the form that its C API takes.
+//! For hosts that do link LLVM: attributes in the form that its C API takes. This crate still links
+//! nothing.
+//!
+//! A [`Bridge`] carries whole sets both ways, for any release from 5 on, and reports what is lost.
+//! To carry one value at a time:
 //!
 //! | Attribute | To LLVM | From LLVM |
 //! |---|---|---|
@@ -12,9 +16,8 @@
 //! The C API cannot make `initializes`.
 //!
 //! These calls convert one value and never change its kind. Before LLVM 21, some meanings had other
-//! names: `nocapture`, `argmemonly` and its kin, and `readonly` and its kin on a function. Carry
-//! those as text, with [`Printer::print_for`](crate::text::Printer::print_for) one way and
-//! [`Parser`](crate::text::Parser) the other.
+//! names: `nocapture`, `argmemonly` and its kin, and `readonly` and its kin on a function. Only
+//! the bridge carries those.
 //!
 //! ```
 //! use irattr::{Attr, Kind, Release, c_api};
@@ -24,6 +27,12 @@
 //! assert_eq!(c_api::from_value(Kind::MEMORY, 0b01_01_01, Release::new(19)?)?, attr);
 //! # Ok::<(), irattr::Error>(())
 //! ```
+
+mod bridge;
+mod record;
+
+pub use bridge::{Bridge, Exported, Imported};
+pub use record::Record;
 
 use crate::releases::integer::{from_integer, to_integer};
 use crate::releases::{check_writable, first_release, lacks, widen_memory};

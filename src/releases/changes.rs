@@ -44,6 +44,8 @@ changes! {
     READ_ONLY_MAY_LOOP 12;
     /// Breaking `nonnull` or `align` gives poison. Before, it was undefined behaviour at once.
     BROKEN_PROMISE_IS_POISON 12;
+    /// The C API can make and read attributes that hold a type.
+    C_API_TYPE_ATTRIBUTES 12;
     /// `noprofile` survives bitcode. Release 12 has the kind, but cannot read it back.
     READABLE_NO_PROFILE 13;
     /// The branch protection keys have the values `true` and `false`. Before, being there was on.
@@ -85,6 +87,12 @@ changes! {
     BYTE_TYPES 23;
     /// `"no-infs-fp-math"` and `"no-nans-fp-math"` are neither verified nor merged by inlining.
     FINITE_MATH_KEYS_UNUSED 23;
+    /// The target's features keep even an `alwaysinline` call from being inlined.
+    FEATURES_BIND_ALWAYS_INLINE 23;
+    /// A `null_pointer_is_valid` callee is inlined into a caller without it, which gains it.
+    NULL_VALIDITY_INLINES 23;
+    /// Inlining hands a result's `nofpclass` on to the call that made the result.
+    RESULT_FP_CLASS_PROPAGATES 23;
     /// `"uniform-work-group-size"` is on by being there, whatever its value.
     UNIFORM_GROUPS_BY_PRESENCE 23;
     /// `"aarch64_zt0_undef"` is no longer refused on a function.

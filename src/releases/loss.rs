@@ -13,6 +13,10 @@ pub struct Loss {
 }
 
 impl Loss {
+    pub(crate) fn new(place: Place, original: Attr, replacement: Option<Attr>) -> Loss {
+        Loss { place, original, replacement }
+    }
+
     /// Returns where the attribute stood.
     pub fn place(&self) -> Place {
         self.place
