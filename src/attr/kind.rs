@@ -28,7 +28,7 @@ pub struct Kind(u8);
 impl Kind {
     pub(crate) const COUNT: usize = ROWS.len();
 
-    pub(super) const fn from_row(row: usize) -> Kind {
+    pub(crate) const fn from_row(row: usize) -> Kind {
         Kind(row as u8)
     }
 

@@ -139,7 +139,10 @@ impl<'a> CallSite<'a> {
         match (attr.kind(), attr.key()) {
             (Some(kind), _) => follows(attr, self.get(place, kind)),
             (_, Some(key)) => self.string_bytes(place, key) == attr.value(),
-            _ => self.at(place).sets().iter().any(|set| set.contains(attr)),
+            _ => attr.as_unknown().is_some_and(|wanted| {
+                let mut sets = self.at(place).sets().into_iter();
+                sets.find_map(|set| set.unknown_named_like(wanted)) == Some(wanted)
+            }),
         }
     }
 
@@ -259,7 +262,7 @@ pub(super) struct Sides<'a> {
 
 impl<'a> Sides<'a> {
     #[inline]
-    fn sets(&self) -> [&'a Attrs; 2] {
+    pub(super) fn sets(&self) -> [&'a Attrs; 2] {
         [self.call.get(self.place), self.callee.get(self.place)]
     }
 }

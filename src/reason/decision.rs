@@ -24,6 +24,8 @@ pub enum InlineVerdict {
 pub enum InlineReason {
     /// The call or the callee has `alwaysinline`.
     AlwaysInline,
+    /// The caller has `flatten`.
+    Flatten,
     /// The call has `noinline`.
     NoInlineCall,
     /// The callee has `noinline`.
@@ -42,7 +44,7 @@ pub enum InlineReason {
     /// The callee may have these features, and the caller's list does not show that it has. Its
     /// processor or another feature may imply them. They are sorted.
     FeaturesMissing(Vec<String>),
-    /// We cannot tell what this attribute, such as another `"target-cpu"`, means for inlining.
+    /// We cannot tell what this difference means: in `"target-cpu"`, say, or in an unknown attribute.
     Undecided(Conflict),
 }
 
@@ -50,7 +52,7 @@ impl InlineReason {
     /// Returns the verdict that this reason gives if it is the only one.
     pub fn verdict(&self) -> InlineVerdict {
         match self {
-            InlineReason::AlwaysInline => InlineVerdict::Always,
+            InlineReason::AlwaysInline | InlineReason::Flatten => InlineVerdict::Always,
             InlineReason::FeaturesMissing(_) | InlineReason::Undecided(_) => InlineVerdict::Unknown,
             _ => InlineVerdict::Never,
         }
@@ -88,6 +90,8 @@ impl InlineDecision {
 
     /// Returns every reason: those that forbid, then those that leave a doubt, then those that
     /// force. A host that can settle a doubt takes the verdict of the first reason that remains.
+    ///
+    /// Of what [`inline_compatible`](crate::rules::inline_compatible) refuses, only the first is here.
     pub fn reasons(&self) -> &[InlineReason] {
         &self.0
     }
@@ -112,6 +116,7 @@ impl fmt::Display for InlineReason {
         };
         match self {
             InlineReason::AlwaysInline => f.write_str("the call or callee has `alwaysinline`"),
+            InlineReason::Flatten => f.write_str("the caller has `flatten`"),
             InlineReason::NoInlineCall => f.write_str("the call has `noinline`"),
             InlineReason::NoInlineCallee => f.write_str("the callee has `noinline`"),
             InlineReason::OptNoneCaller => f.write_str("the caller has `optnone`"),

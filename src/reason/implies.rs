@@ -4,6 +4,7 @@ use super::facts::{Facts, follows};
 use super::null::Null;
 use super::promise::is_promise;
 use crate::rules::abi::{align_is_abi, is_same_attr};
+use crate::rules::places::side_by_side;
 use crate::{Attr, AttrBuilder, AttrList, Attrs, Kind, Type};
 
 /// Returns whether `attr` follows from `attrs`, whatever else they say.
@@ -40,8 +41,9 @@ pub fn holds(attrs: &Attrs, attr: &Attr, null: Null) -> bool {
 /// Returns whether `a` promises all that `b` does, so that `b` may replace `a`.
 ///
 /// Each promise of `b` must [hold](holds) in `a`. What is not a promise must be the same in both:
-/// ABI kinds, `align` beside `byval` or `byref`, requests such as `noinline`, and strings. The hints
-/// that [`intersect`](crate::rules::intersect) may drop, such as `cold`, count as promises.
+/// ABI kinds, `align` beside `byval` or `byref`, requests such as `noinline`, strings and unknown
+/// attributes. The hints that [`intersect`](crate::rules::intersect) may drop, such as `cold`,
+/// count as promises.
 ///
 /// ```
 /// use irattr::reason::{Null, implies};
@@ -68,6 +70,7 @@ pub fn implies_by(
     let must_match = |kind| !is_promise(kind) || (kind == Kind::ALIGN && align_is_abi(a));
     let mut kinds = a.kinds().filter(|&kind| !b.has(kind)).chain(b.kinds());
     a.strings().eq(b.strings())
+        && a.unknown().eq(b.unknown())
         && kinds.all(|kind| {
             if must_match(kind) {
                 is_same_attr(kind, a, b, &mut same_type)
@@ -96,7 +99,5 @@ pub fn implies_lists_by(
     null: Null,
     mut same_type: impl FnMut(&Type, &Type) -> bool,
 ) -> bool {
-    let only_in_a = a.iter().filter(|(place, _)| b.get(*place).is_empty());
-    let mut places = only_in_a.chain(b.iter()).map(|(place, _)| place);
-    a == b || places.all(|place| implies_by(a.get(place), b.get(place), null, &mut same_type))
+    a == b || side_by_side(a, b).all(|(_, [a, b])| implies_by(a, b, null, &mut same_type))
 }

@@ -2,9 +2,10 @@
 
 use super::decision::{InlineDecision, InlineReason};
 use super::features::{TargetFeatures, unmatched};
+use crate::releases::Change;
 use crate::rules::conflict::Roles;
-use crate::rules::{Conflict, inline_compatible};
-use crate::{Attrs, Kind};
+use crate::rules::{Conflict, Rules};
+use crate::{Attr, Attrs, Kind};
 
 const ROLES: Roles = ["the caller", "the callee"];
 
@@ -37,24 +38,56 @@ const ROLES: Roles = ["the caller", "the callee"];
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub fn inline_decision(caller: &Attrs, call: &Attrs, callee: &Attrs) -> InlineDecision {
-    let mut reasons = Vec::new();
-    let mut note = |applies: bool, reason| reasons.extend(applies.then_some(reason));
-    note(callee.has(Kind::PRESPLIT_COROUTINE), InlineReason::PresplitCoroutine);
-    note(call.has(Kind::NO_INLINE), InlineReason::NoInlineCall);
-    if call.has(Kind::ALWAYS_INLINE) || callee.has(Kind::ALWAYS_INLINE) {
-        note(true, InlineReason::AlwaysInline);
-        return InlineDecision::new(reasons);
-    }
-    note(callee.has(Kind::NO_INLINE), InlineReason::NoInlineCallee);
-    note(caller.has(Kind::OPT_NONE), InlineReason::OptNoneCaller);
-    note(callee.has_string("loader-replaceable"), InlineReason::LoaderReplaceable);
+    Rules::ANY.inline_decision(caller, call, callee)
+}
 
-    let conflicts = inline_compatible(caller, callee).err().into_iter();
-    let conflicts = conflicts.chain(null_conflict(caller, callee));
-    let conflicts = conflicts.chain(builtin_conflicts(caller, callee));
-    reasons.extend(conflicts.map(InlineReason::Incompatible));
-    reasons.extend(target_reasons(caller, callee));
-    InlineDecision::new(reasons)
+impl Rules {
+    /// Does as [`inline_decision`], by these rules.
+    ///
+    /// In LLVM 23 the target's features bind `alwaysinline` too, and `null_pointer_is_valid` is no
+    /// obstacle.
+    pub fn inline_decision(self, caller: &Attrs, call: &Attrs, callee: &Attrs) -> InlineDecision {
+        let release = self.inliner();
+        let is_forced = call.has(Kind::ALWAYS_INLINE) || callee.has(Kind::ALWAYS_INLINE);
+        let is_flattened = !is_forced && caller.has(Kind::FLATTEN);
+        let is_free = !is_forced && !is_flattened;
+        let requests = [
+            (callee.has(Kind::PRESPLIT_COROUTINE), InlineReason::PresplitCoroutine),
+            (is_forced, InlineReason::AlwaysInline),
+            (is_flattened, InlineReason::Flatten),
+            (!is_flattened && call.has(Kind::NO_INLINE), InlineReason::NoInlineCall),
+            (is_free && callee.has(Kind::NO_INLINE), InlineReason::NoInlineCallee),
+            (is_free && caller.has(Kind::OPT_NONE), InlineReason::OptNoneCaller),
+            (is_free && callee.has_string("loader-replaceable"), InlineReason::LoaderReplaceable),
+        ];
+        let mut reasons =
+            Vec::from_iter(requests.into_iter().filter_map(|(is, why)| is.then_some(why)));
+
+        if !is_forced {
+            let is_known =
+                |conflict: &Conflict| conflict.kind().is_some() || conflict.key().is_some();
+            let general = self.inline_compatible(caller, callee).err().filter(is_known);
+            let minds_null = is_free && !release.has(Change::NULL_VALIDITY_INLINES);
+            let null = null_conflict(caller, callee).filter(|_| minds_null);
+            let conflicts =
+                general.into_iter().chain(null).chain(builtin_conflicts(caller, callee));
+            reasons.extend(conflicts.map(InlineReason::Incompatible));
+        }
+        if !is_forced || release.has(Change::FEATURES_BIND_ALWAYS_INLINE) {
+            reasons.extend(target_reasons(caller, callee));
+        }
+        reasons.extend(unknown_conflict(caller, call, callee).map(InlineReason::Undecided));
+        InlineDecision::new(reasons)
+    }
+}
+
+/// An unknown attribute that only one function has, or that the call adds.
+fn unknown_conflict(caller: &Attrs, call: &Attrs, callee: &Attrs) -> Option<Conflict> {
+    Conflict::check_unknown([caller, callee], ROLES).err().or_else(|| {
+        let added = call.unknown().find(|it| callee.unknown_named_like(it) != Some(it))?;
+        let sides = [Some(added), callee.unknown_named_like(added)];
+        Some(Conflict::between(sides.map(|it| it.cloned().map(Attr::from)), ["the call", ROLES[1]]))
+    })
 }
 
 /// The callee's accesses to address zero would be undefined in the caller.

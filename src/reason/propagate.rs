@@ -3,7 +3,9 @@
 use super::call_site::{CallSite, limit_access};
 use super::facts::Facts;
 use super::promise::combine;
-use crate::{Access, Attr, AttrBuilder, AttrList, Context, Editor, Kind, Place};
+use crate::releases::Change;
+use crate::rules::Rules;
+use crate::{Access, Attr, AttrBuilder, AttrList, Context, Editor, Kind, Place, Release};
 
 /// Facts about an argument's value, which hold wherever it is passed on. `noundef` is left out, as
 /// in LLVM: beside a `nonnull` of the inner call it would turn poison into undefined behaviour.
@@ -27,7 +29,8 @@ const POISONING_RESULT: [Kind; 3] = [Kind::NON_NULL, Kind::ALIGN, Kind::RANGE];
 ///
 /// The attributes of the *outer* call vanish with it. This hands what they say on to one *inner*
 /// call, as far as the host's knowledge of the body allows: it calls one method for each thing
-/// that it knows, and an argument or result that it says nothing about stays as it is.
+/// that it knows, and an argument or result that it says nothing about stays as it is. So does one
+/// that has an unknown attribute, which might be another `byval`.
 ///
 /// ```
 /// use irattr::reason::{CallSite, Propagation};
@@ -54,12 +57,26 @@ pub struct Propagation<'a> {
     outer: CallSite<'a>,
     inner: CallSite<'a>,
     editor: Editor<'a>,
+    release: Release,
+}
+
+impl Rules {
+    /// Does as [`Propagation::new`], by these rules. LLVM 23 hands `nofpclass` on to a result too.
+    pub fn propagation<'a>(
+        self,
+        ctx: &'a Context,
+        outer: CallSite<'a>,
+        inner: CallSite<'a>,
+    ) -> Propagation<'a> {
+        Propagation { outer, inner, editor: inner.call().edit(ctx), release: self.inliner() }
+    }
 }
 
 impl<'a> Propagation<'a> {
-    /// Starts from the list of the call `inner`, in the body that `outer` calls.
+    /// Starts from the list of the call `inner`, in the body that `outer` calls, to do as
+    /// LLVM 22 does.
     pub fn new(ctx: &'a Context, outer: CallSite<'a>, inner: CallSite<'a>) -> Propagation<'a> {
-        Propagation { outer, inner, editor: inner.call().edit(ctx) }
+        Rules::ANY.propagation(ctx, outer, inner)
     }
 
     /// Says that the inner call's argument `index` is the inlined function's parameter `param`.
@@ -67,7 +84,7 @@ impl<'a> Propagation<'a> {
     /// It gains `nonnull`, `align`, the two `dereferenceable`s, `nofpclass` and `range`, and what
     /// [`argument_is_based_on`](Self::argument_is_based_on) gives. A `byval` argument gains nothing.
     pub fn argument_is(&mut self, index: u32, param: u32) -> &mut Self {
-        if self.takes_facts(index) {
+        if self.takes_facts(Place::Param(index)) {
             self.hand_on(&OF_ARGUMENT, Place::Param(param), Place::Param(index));
         }
         self.argument_is_based_on(index, param)
@@ -82,7 +99,7 @@ impl<'a> Propagation<'a> {
         let (place, allowed) = (Place::Param(index), self.outer.at(Place::Param(param)).access());
         let old = self.editor.get(place);
         // As in LLVM, `writeonly` is not handed on: the body may read back what it wrote.
-        if self.takes_facts(index) && !allowed.contains(Access::WRITE) && !old.has(Kind::IN_ALLOCA)
+        if self.takes_facts(place) && !allowed.contains(Access::WRITE) && !old.has(Kind::IN_ALLOCA)
         {
             let mut new: AttrBuilder = old.to_builder();
             limit_access(&mut new, old.access() & allowed);
@@ -99,9 +116,15 @@ impl<'a> Propagation<'a> {
     /// `align` and `range` only if the poison that they make can do no new harm: if the outer
     /// result is `noundef`, or if the inner one is not and has no other use.
     pub fn result_is_returned(&mut self, has_other_uses: bool) -> &mut Self {
+        if !self.takes_facts(Place::Return) {
+            return self;
+        }
         let is_no_undef = |site: &CallSite<'_>| site.at(Place::Return).states(Kind::NO_UNDEF);
         if is_no_undef(&self.outer) || !(has_other_uses || is_no_undef(&self.inner)) {
             self.hand_on(&POISONING_RESULT, Place::Return, Place::Return);
+            if self.release.has(Change::RESULT_FP_CLASS_PROPAGATES) {
+                self.hand_on(&[Kind::NO_FP_CLASS], Place::Return, Place::Return);
+            }
         }
         self.hand_on(&OF_RESULT, Place::Return, Place::Return);
         self
@@ -114,9 +137,10 @@ impl<'a> Propagation<'a> {
     }
 
     /// The attributes of a `byval` argument describe the copy, and `immarg` tolerates no others.
-    fn takes_facts(&self, index: u32) -> bool {
-        let argument = self.inner.at(Place::Param(index));
-        !argument.states(Kind::BY_VAL) && !argument.states(Kind::IMM_ARG)
+    fn takes_facts(&self, place: Place) -> bool {
+        self.inner.at(place).sets().iter().all(|set| {
+            !set.has(Kind::BY_VAL) && !set.has(Kind::IMM_ARG) && set.unknown().next().is_none()
+        })
     }
 
     fn hand_on(&mut self, kinds: &[Kind], from: Place, to: Place) {

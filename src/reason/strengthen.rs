@@ -25,12 +25,23 @@ fn conflict(present: Option<Attr>, fact: &Attr) -> Conflict {
     Conflict::between([present, Some(fact.clone())], ROLES)
 }
 
+/// The attribute of `set` that has the kind, key or name of `attr`.
+fn namesake(set: &Attrs, attr: &Attr) -> Option<Attr> {
+    match (attr.kind(), attr.key()) {
+        (Some(kind), _) => set.get(kind),
+        (_, Some(key)) => Some(Attr::string(key, set.string_bytes(key)?)),
+        _ => set.unknown_named_like(attr.as_unknown()?).cloned().map(Attr::from),
+    }
+}
+
 /// The edit that brings `fact` into `set`, if one is needed.
 fn plan(set: &Attrs, fact: &Attr) -> Result<Option<Step>, Conflict> {
     let Some(kind) = fact.kind().filter(|&kind| is_promise(kind)) else {
-        let string = |key| set.string_bytes(key).map(|value| Attr::string(key, value));
-        let present = || fact.kind().and_then(|kind| set.get(kind)).or(fact.key().and_then(string));
-        return if set.contains(fact) { Ok(None) } else { Err(conflict(present(), fact)) };
+        return if set.contains(fact) {
+            Ok(None)
+        } else {
+            Err(conflict(namesake(set, fact), fact))
+        };
     };
     let step = if ACCESS_KINDS.iter().any(|(access_kind, _)| *access_kind == kind) {
         plan_access(set, kind)
@@ -124,8 +135,8 @@ impl AttrBuilder {
     ///
     /// # Errors
     /// Refuses, changing nothing:
-    /// - an ABI kind, a request or a string that the set does not have already, and a larger
-    ///   `align` beside `byval` or `byref`, since they are not facts about the program;
+    /// - an ABI kind, request, string or unknown attribute that the set does not have already, and
+    ///   a larger `align` beside `byval` or `byref`, since they are not facts about the program;
     /// - what the verifier forbids beside the set's attributes, such as `readonly` with `writable`;
     /// - a `range` of another width, and a `vscale_range` that shares no value with the set's.
     ///

@@ -1,8 +1,7 @@
 //! Whether a call and its callee pass values the same way.
 
-use std::collections::BTreeSet;
-
 use super::conflict::{Conflict, Roles};
+use super::places::side_by_side;
 use crate::attr::row::Traits;
 use crate::{AttrList, Attrs, Kind, Place, Type};
 
@@ -57,9 +56,9 @@ pub fn abi_match_by(
     fixed_params: u32,
     mut same_type: impl FnMut(&Type, &Type) -> bool,
 ) -> Result<(), Conflict> {
-    let places: BTreeSet<_> = call.iter().chain(callee.iter()).map(|(place, _)| place).collect();
-    for &place in places.range(Place::Return..Place::Param(fixed_params)) {
-        let (ours, theirs) = (call.get(place), callee.get(place));
+    let passed = Place::Return..Place::Param(fixed_params);
+    for (place, [ours, theirs]) in side_by_side(call, callee).filter(|(at, _)| passed.contains(at))
+    {
         let mut kinds =
             Kind::with_trait(Traits::ABI).chain(align_is_abi(ours).then_some(Kind::ALIGN));
         if let Some(kind) = kinds.find(|&kind| !is_same_attr(kind, ours, theirs, &mut same_type)) {

@@ -1,13 +1,31 @@
 //! What still holds when two calls become one.
 
-use std::collections::BTreeSet;
-
 use super::abi::is_same_attr;
 use super::conflict::{Conflict, Roles};
+use super::places::side_by_side;
+use crate::attr::Word;
 use crate::attr::row::{Intersect, Payload};
 use crate::{Attr, AttrBuilder, AttrList, Attrs, Context, Kind, Type};
 
 const ROLES: Roles = ["the first", "the second"];
+
+/// The kinds that cannot be weakened, and the kinds that have a value.
+const PRESERVED_AND_VALUED: (Word, Word) = {
+    let (mut preserved, mut valued, mut row) = (Word::empty(), Word::empty(), 0);
+    while row < Kind::COUNT {
+        let kind = Kind::from_row(row);
+        if matches!(kind.row().intersect, Intersect::Preserve) {
+            preserved = preserved.union(Word::of(kind));
+        }
+        if !matches!(kind.row().payload, Payload::Flag) {
+            valued = valued.union(Word::of(kind));
+        }
+        row += 1;
+    }
+    (preserved, valued)
+};
+const PRESERVED: Word = PRESERVED_AND_VALUED.0;
+const VALUED: Word = PRESERVED_AND_VALUED.1;
 
 /// Returns the strongest attributes that hold for both `a` and `b`.
 ///
@@ -45,40 +63,71 @@ pub fn intersect_by(
     b: &Attrs,
     mut same_type: impl FnMut(&Type, &Type) -> bool,
 ) -> Result<AttrBuilder, Conflict> {
+    check(a, b, &mut same_type).map(|()| weaken(a, b))
+}
+
+/// Finds what keeps two sets from being merged. The flag words rule out most kinds at once.
+#[inline]
+fn check(
+    a: &Attrs,
+    b: &Attrs,
+    same_type: &mut impl FnMut(&Type, &Type) -> bool,
+) -> Result<(), Conflict> {
+    let (ours, theirs) = (a.scalars().word, b.scalars().word);
+    let mut suspects = (ours ^ theirs | ours & VALUED) & PRESERVED;
+    // What remains of a conflict is in types, ranges, strings and unknown attributes.
+    if suspects.is_empty() && a.extra().is_none() && b.extra().is_none() {
+        return Ok(());
+    }
+    // Beside `byval`, the alignment says where the copy goes.
+    if (ours & theirs).has(Kind::BY_VAL) {
+        suspects |= Word::of(Kind::ALIGN);
+    }
+    if a.range().zip(b.range()).is_some_and(|(a, b)| a.width() != b.width()) {
+        suspects |= Word::of(Kind::RANGE);
+    }
+    let mut kinds = (suspects & ours).kinds().chain((suspects - ours).kinds());
+    if let Some(kind) = kinds.find(|&kind| !is_same_attr(kind, a, b, same_type)) {
+        return Err(Conflict::over_kind(kind, [a, b], ROLES));
+    }
+    if a.extra() == b.extra() {
+        return Ok(());
+    }
+    Conflict::check_unknown([a, b], ROLES)?;
     let lone_key = |of: &Attrs, other: &Attrs| {
         let lone = of.strings().find(|(key, value)| other.string_bytes(key) != Some(value));
         lone.map(|(key, _)| Conflict::over_key(key, [a, b], ROLES))
     };
-    let mut result = a.to_builder();
-    for kind in a.kinds().chain(b.kinds().filter(|&kind| !a.has(kind))) {
-        let conflict = || Conflict::over_kind(kind, [a, b], ROLES);
-        // Beside `byval`, the alignment says where the copy goes.
-        let must_match = kind.row().intersect == Intersect::Preserve
-            || (kind == Kind::ALIGN && a.has(Kind::BY_VAL) && b.has(Kind::BY_VAL));
-        let weakened = match (a.get(kind), b.get(kind)) {
-            _ if is_same_attr(kind, a, b, &mut same_type) => continue,
-            _ if must_match => return Err(conflict()),
-            (Some(ours), Some(theirs)) => weaken(kind, &ours, &theirs).ok_or_else(conflict)?,
-            _ => None,
-        };
-        result.remove(kind).extend(weakened);
-    }
-    Conflict::check_unknown([a, b], ROLES)?;
-    lone_key(a, b).or_else(|| lone_key(b, a)).map_or(Ok(result), Err)
+    lone_key(a, b).or_else(|| lone_key(b, a)).map_or(Ok(()), Err)
 }
 
-/// What two values of `kind` both imply, which may be nothing; `None` if they cannot be combined.
-fn weaken(kind: Kind, a: &Attr, b: &Attr) -> Option<Option<Attr>> {
-    Some(match kind.row().payload {
+/// The intersection of two sets that have passed the [`check`].
+fn weaken(a: &Attrs, b: &Attrs) -> AttrBuilder {
+    let (ours, theirs) = (a.scalars().word, b.scalars().word);
+    let mut result = a.to_builder();
+    for kind in ((ours - PRESERVED) & (VALUED | !theirs)).kinds() {
+        let both = b.get(kind).and_then(|theirs| weaken_value(kind, a.get(kind)?, theirs));
+        match both {
+            Some(attr) => result.add(attr),
+            None => result.remove(kind),
+        };
+    }
+    result
+}
+
+/// What two values of `kind` both imply, which may be nothing.
+fn weaken_value(kind: Kind, a: Attr, b: Attr) -> Option<Attr> {
+    match kind.row().payload {
+        _ if a == b => Some(a),
         Payload::Align | Payload::Bytes | Payload::OptionalBytes => {
-            Some(if a.int() <= b.int() { a } else { b }.clone())
+            Some(if a.int() <= b.int() { a } else { b })
         }
         Payload::Captures => Some(Attr::captures(a.as_captures()? | b.as_captures()?)),
         Payload::Memory => Some(Attr::memory(a.as_memory()? | b.as_memory()?)),
         Payload::FpClass => Attr::no_fp_class(a.as_fp_class()? & b.as_fp_class()?).ok(),
         Payload::Range => a.as_range()?.cover(b.as_range()?).ok()?.map(Attr::range),
-        _ => return None,
-    })
+        _ => None,
+    }
 }
 
 /// Returns the list of `ctx` that has the [intersection](intersect) of `a` and `b` at each place.
@@ -99,12 +148,16 @@ pub fn intersect_lists_by(
     b: &AttrList,
     mut same_type: impl FnMut(&Type, &Type) -> bool,
 ) -> Result<AttrList, Conflict> {
-    let places: BTreeSet<_> = a.iter().chain(b.iter()).map(|(place, _)| place).collect();
-    let merged = places.into_iter().map(|place| {
-        let both = intersect_by(a.get(place), b.get(place), &mut same_type);
-        Ok((place, both.map_err(|conflict| conflict.at(place))?))
-    });
+    if a == b {
+        return Ok(ctx.import(a));
+    }
     // Nothing is interned until all places agree, since sets are never freed alone.
-    let merged = merged.collect::<Result<Vec<_>, Conflict>>()?;
-    Ok(AttrList::from_sets(ctx, merged.iter().map(|(place, attrs)| (*place, ctx.intern(attrs)))))
+    for (place, [ours, theirs]) in side_by_side(a, b).filter(|(_, [ours, theirs])| ours != theirs) {
+        check(ours, theirs, &mut same_type).map_err(|conflict| conflict.at(place))?;
+    }
+    let merged = a.iter().map(|(place, ours)| match b.get(place) {
+        theirs if theirs.is_empty() || ours == theirs => (place, theirs),
+        theirs => (place, ctx.intern(&weaken(ours, theirs))),
+    });
+    Ok(AttrList::from_sets(ctx, merged))
 }

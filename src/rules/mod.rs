@@ -19,6 +19,7 @@ pub(crate) mod conflict;
 mod inline;
 mod intersect;
 mod masks;
+pub(crate) mod places;
 mod signature;
 pub(crate) mod verify;
 

@@ -1,6 +1,8 @@
 //! The inlining decision and its reasons. `llvm` holds the verdicts against the real inliner.
 
+use irattr::Release;
 use irattr::reason::{InlineDecision, InlineReason, InlineVerdict, inline_decision};
+use irattr::rules::Rules;
 
 use crate::support::attrs;
 
@@ -95,4 +97,45 @@ fn every_reason_is_listed_with_the_decisive_one_first() {
     let verdicts = Vec::from_iter(decision.reasons().iter().map(InlineReason::verdict));
     assert_eq!(verdicts, [InlineVerdict::Never, InlineVerdict::Never, InlineVerdict::Unknown]);
     assert_eq!(decision.reasons()[2], InlineReason::FeaturesMissing(vec!["a".to_owned()]));
+}
+
+#[test]
+fn an_unknown_attribute_must_match() {
+    check(
+        false,
+        &[
+            (["later", "later", "later"], "allowed"),
+            (
+                ["", "", "alwaysinline later"],
+                "unknown: the callee has `later`, but the caller does not",
+            ),
+            (["", "later", ""], "unknown: the call has `later`, but the callee does not"),
+            (
+                ["", "", "strictfp later"],
+                "never: the callee has `strictfp`, but the caller does not",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn llvm_23_decides_some_calls_differently() {
+    use InlineVerdict::{Allowed, Always, Never};
+    for (sets, expected) in [
+        (["", "", "null_pointer_is_valid"], [Never, Allowed]),
+        (
+            [r#""target-features"="-a""#, "alwaysinline", r#""target-features"="+a""#],
+            [Always, Never],
+        ),
+        (["", "", r#""denormal-fp-math"="preserve-sign""#], [Never, Allowed]),
+        (["flatten", "noinline", "noinline"], [Always, Always]),
+        (["flatten", "noinline", "alwaysinline"], [Never, Never]),
+        (["flatten", "", "sanitize_address"], [Never, Never]),
+    ] {
+        let [caller, call, callee] = sets.map(attrs);
+        let verdict = |release| {
+            Rules::of(release).unwrap().inline_decision(&caller, &call, &callee).verdict()
+        };
+        assert_eq!([Release::LLVM_22, Release::LLVM_23].map(verdict), expected, "{sets:?}");
+    }
 }

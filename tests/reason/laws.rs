@@ -13,6 +13,7 @@ const ROUNDS: usize = 6000;
 /// Attributes that bear on each other, which sets drawn from all kinds seldom share.
 const RELATED: &str = "nonnull|noundef|readnone|readonly|writeonly|align 1|align 4|align 8|\
     dereferenceable(4)|dereferenceable(8)|dereferenceable_or_null(4)|dereferenceable_or_null(16)|\
+    dead_on_return|dead_on_return(4)|dead_on_return(8)|later(1)|later(2)|\
     captures(none)|captures(address)|captures(provenance)|range(i3 1, 5)|range(i3 4, 2)|range(i3 2, 4)";
 
 /// Two ranges that overlap at both ends share two pieces, which no `range` can state.

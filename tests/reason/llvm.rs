@@ -5,8 +5,9 @@ use std::fmt::Write;
 use std::process::Command;
 
 use fastrand::Rng;
-use irattr::Attrs;
 use irattr::reason::{InlineDecision, InlineVerdict, inline_decision};
+use irattr::rules::Rules;
+use irattr::{Attrs, Release};
 
 use crate::features;
 use crate::support::{attrs, pick};
@@ -93,4 +94,18 @@ fn check(
 #[ignore = "needs LLVM 22"]
 fn llvm_22_inlines_as_we_decide() {
     check("opt-22 -S -passes=inline", &[], inline_decision);
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn llvm_23_inlines_as_we_decide() {
+    let rules = Rules::of(Release::LLVM_23).unwrap();
+    let more: [&[&str]; 3] = [
+        &["flatten"],
+        &["noipa", "nooutline"],
+        &["denormal_fpenv(dynamic)", "denormal_fpenv(preservesign)"],
+    ];
+    let clang =
+        "clang-23 --no-default-config --target=x86_64-unknown-linux-gnu -O1 -S -emit-llvm -o -";
+    check(clang, &more, |caller, call, callee| rules.inline_decision(caller, call, callee));
 }

@@ -1,7 +1,8 @@
 //! Propagation on inlining, beyond the conformance cases: callees' lists and other bodies.
 
 use irattr::reason::{CallSite, Propagation};
-use irattr::{Access, AttrList, Context, Place};
+use irattr::rules::Rules;
+use irattr::{Access, AttrList, Context, Place, Release};
 
 use crate::support::{ARG, list};
 
@@ -25,9 +26,12 @@ fn the_inlined_function_speaks_for_its_parameters_too() {
 
 #[test]
 fn nothing_lands_where_it_would_be_wrong_or_invalid() {
-    for (inner, leaf, expected) in
-        [("", "byval(i8)", ""), ("", "immarg", ""), ("inalloca(i8)", "", "nonnull inalloca(i8)")]
-    {
+    for (inner, leaf, expected) in [
+        ("", "byval(i8)", ""),
+        ("", "immarg", ""),
+        ("", "later", ""),
+        ("inalloca(i8)", "", "nonnull inalloca(i8)"),
+    ] {
         let sets = ["nonnull readonly", "", inner, leaf];
         assert_eq!(after(ARG, sets, |call| _ = call.argument_is(0, 0)), expected);
     }
@@ -55,4 +59,17 @@ fn a_bundle_on_the_outer_call_voids_its_callees_readonly() {
     assert!(
         Propagation::new(&ctx, outer, CallSite::new(&none)).argument_is(0, 0).finish().is_empty()
     );
+}
+
+#[test]
+fn only_llvm_23_hands_on_the_classes_of_a_result() {
+    let ctx = Context::new();
+    let [outer, inner, both] = ["nofpclass(nan)", "nofpclass(inf)", "nofpclass(nan inf)"]
+        .map(|text| list(&ctx, &[(Place::Return, text)]));
+    let after = |release, has_other_uses| {
+        let (rules, sites) = (Rules::of(release).unwrap(), [&outer, &inner].map(CallSite::new));
+        rules.propagation(&ctx, sites[0], sites[1]).result_is_returned(has_other_uses).finish()
+    };
+    assert_eq!(after(Release::LLVM_23, false), both);
+    assert_eq!([&after(Release::LLVM_23, true), &after(Release::LLVM_22, false)], [&inner; 2]);
 }

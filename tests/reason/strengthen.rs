@@ -1,6 +1,6 @@
 //! Adding facts, on builders, lists and editors alike.
 
-use irattr::{Attr, AttrList, Context, Kind, Place};
+use irattr::{AttrList, Context, Kind, Place};
 
 use crate::support::{ARG, attrs, list};
 
@@ -8,7 +8,7 @@ use crate::support::{ARG, attrs, list};
 #[track_caller]
 fn strengthen(before: &str, fact: &str) -> Result<String, String> {
     let (ctx, old, facts) = (Context::new(), attrs(before), attrs(fact));
-    let fact: Attr = fact.parse().unwrap();
+    let fact = facts.iter().next().unwrap();
     let (mut one, mut all) = (old.clone(), old.clone());
     let outcome = one.strengthen(fact.clone());
     assert_eq!((all.strengthen_all(&facts), &all), (outcome.clone(), &one));
@@ -46,6 +46,8 @@ fn the_better_of_two_facts_stays_in_either_order() {
             "dereferenceable(8) dereferenceable_or_null(9)",
         ),
         ("dereferenceable(8)", "noundef", "noundef dereferenceable(8)"),
+        ("dead_on_return(4)", "dead_on_return(8)", "dead_on_return(8)"),
+        ("dead_on_return(4)", "dead_on_return", "dead_on_return"),
         ("readonly", "writeonly", "readnone"),
         ("readonly", "readnone", "readnone"),
         ("writeonly", "writable", "writable writeonly"),
@@ -72,6 +74,7 @@ fn what_brings_no_gain_changes_nothing() {
         ("", "memory(readwrite)"),
         ("", "captures(address, provenance)"),
         ("zeroext", "zeroext"),
+        ("later(1)", "later(1)"),
         (r#""k"="v""#, r#""k"="v""#),
         ("byval(i8) align 8", "align 4"),
         // Equally good, so that swapping them would never end.
@@ -92,6 +95,7 @@ fn what_cannot_be_combined_is_a_conflict() {
         (r#""k"="a""#, r#""k"="b""#, r#""k"="a""#),
         ("range(i8 1, 2)", "range(i16 1, 2)", "range(i8 1, 2)"),
         ("vscale_range(1,2)", "vscale_range(4,8)", "vscale_range(1,2)"),
+        ("later(1)", "later(2)", "later(1)"),
         ("writable", "readonly", "writable"),
         ("readnone", "writable", "readnone"),
         ("inalloca(i8)", "readonly", "inalloca(i8)"),

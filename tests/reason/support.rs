@@ -1,13 +1,15 @@
 //! What several files of tests share.
 
 use fastrand::Rng;
+use irattr::text::Parser;
 use irattr::{AttrBuilder, AttrList, Context, Place};
 
 pub(crate) const ARG: Place = Place::Param(0);
 
 #[track_caller]
 pub(crate) fn attrs(text: &str) -> AttrBuilder {
-    text.parse().unwrap()
+    let with_unknown = |place| Parser::new(place).keep_unknown(true).parse(text);
+    text.parse().or_else(|_| with_unknown(ARG)).or_else(|_| with_unknown(Place::Function)).unwrap()
 }
 
 #[track_caller]
