@@ -74,7 +74,7 @@ impl AttrMask {
     }
 
     /// Returns the string keys named, sorted.
-    pub fn keys(&self) -> impl Iterator<Item = &[u8]> + Clone {
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = &[u8]> + Clone {
         self.keys.iter().map(|key| &**key)
     }
 }
@@ -82,6 +82,12 @@ impl AttrMask {
 impl FromIterator<Kind> for AttrMask {
     fn from_iter<I: IntoIterator<Item = Kind>>(kinds: I) -> AttrMask {
         AttrMask { kinds: kinds.into_iter().map(Word::of).collect(), keys: BTreeSet::new() }
+    }
+}
+
+impl Extend<Kind> for AttrMask {
+    fn extend<I: IntoIterator<Item = Kind>>(&mut self, kinds: I) {
+        kinds.into_iter().for_each(|kind| _ = self.add(kind));
     }
 }
 

@@ -1,6 +1,8 @@
 //! The classic list: a word for each index.
 
 use std::fmt;
+use std::iter::Copied;
+use std::slice;
 use std::sync::Arc;
 
 use super::Attributes;
@@ -73,12 +75,16 @@ impl List {
     }
 
     /// Returns the list with `word` [added](Attributes::with) at `index`.
+    ///
+    /// This copies the list. To add many, give them all to [`from_slots`](Self::from_slots).
     #[must_use]
     pub fn with(&self, index: u32, word: impl Into<Attributes>) -> List {
         self.replaced(index, self.get(index).with(word))
     }
 
     /// Returns the list with `word` [removed](Attributes::without) at `index`.
+    ///
+    /// This copies the list. To remove many, map its [`slots`](Self::slots) and collect them.
     #[must_use]
     pub fn without(&self, index: u32, word: impl Into<Attributes>) -> List {
         self.replaced(index, self.get(index).without(word))
@@ -90,6 +96,22 @@ impl List {
         }
         let others = self.slots().iter().copied().filter(|(other, _)| *other != index);
         List::from_slots(others.chain([(index, word)]))
+    }
+}
+
+/// Does as [`List::from_slots`].
+impl FromIterator<(u32, Attributes)> for List {
+    fn from_iter<I: IntoIterator<Item = (u32, Attributes)>>(slots: I) -> List {
+        List::from_slots(slots)
+    }
+}
+
+impl<'a> IntoIterator for &'a List {
+    type Item = (u32, Attributes);
+    type IntoIter = Copied<slice::Iter<'a, (u32, Attributes)>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.slots().iter().copied()
     }
 }
 

@@ -1,5 +1,8 @@
 //! Numbering and printing `attributes #N`.
 
+use std::iter::Copied;
+use std::slice;
+
 use hashbrown::HashMap;
 
 use super::printer::{Printed, Printer};
@@ -71,6 +74,30 @@ impl<'s> Groups<'s> {
             all.losses.extend(group.losses);
         }
         Ok(all)
+    }
+}
+
+/// Numbers each set, as [`number`](Groups::number) does.
+impl<'s> Extend<&'s AttrSet> for Groups<'s> {
+    fn extend<I: IntoIterator<Item = &'s AttrSet>>(&mut self, sets: I) {
+        sets.into_iter().for_each(|set| _ = self.number(set));
+    }
+}
+
+impl<'s> FromIterator<&'s AttrSet> for Groups<'s> {
+    fn from_iter<I: IntoIterator<Item = &'s AttrSet>>(sets: I) -> Groups<'s> {
+        let mut groups = Groups::new();
+        groups.extend(sets);
+        groups
+    }
+}
+
+impl<'a, 's> IntoIterator for &'a Groups<'s> {
+    type Item = &'s AttrSet;
+    type IntoIter = Copied<slice::Iter<'a, &'s AttrSet>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.sets.iter().copied()
     }
 }
 

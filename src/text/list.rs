@@ -8,7 +8,8 @@ use super::from_str::{parse_all, read_until};
 use super::grammar::Grammar;
 use super::lexer::{Class, decimal};
 use super::stored;
-use crate::{AttrBuilder, AttrList, Context, Error, Place};
+use crate::attr::escape::Excerpt;
+use crate::{AttrBuilder, AttrList, Context, Error, ErrorKind, Place};
 
 /// A place as stored text names it: `fn`, `ret` or `argN`.
 pub(super) struct PlaceName(pub(super) Place);
@@ -20,8 +21,12 @@ impl PlaceName {
         match word {
             b"fn" => Some(Place::Function),
             b"ret" => Some(Place::Return),
-            _ => decimal(word.strip_prefix(b"arg")?)?.try_into().ok().map(Place::Param),
+            _ => PlaceName::param(word.strip_prefix(b"arg")?),
         }
+    }
+
+    fn param(digits: &[u8]) -> Option<Place> {
+        decimal(digits)?.try_into().ok().map(Place::Param)
     }
 }
 
@@ -32,6 +37,24 @@ impl fmt::Display for PlaceName {
             Place::Return => f.write_str("ret"),
             Place::Param(n) => write!(f, "arg{n}"),
         }
+    }
+}
+
+/// Reads what `Display` gives, and also the `fn`, `ret` and `argN` of a list's line.
+impl FromStr for Place {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Place, Error> {
+        let place = match (text, text.strip_prefix("parameter ")) {
+            ("function", _) => Some(Place::Function),
+            ("result", _) => Some(Place::Return),
+            (_, Some(digits)) => PlaceName::param(digits.as_bytes()),
+            _ => PlaceName::parse(text.as_bytes()),
+        };
+        place.ok_or_else(|| {
+            let (found, expected) = (Excerpt(text.as_bytes()), PlaceName::EXPECTED);
+            Error::of(ErrorKind::Syntax, format!("unknown place `{found}`: expected {expected}"))
+        })
     }
 }
 

@@ -12,6 +12,7 @@ mod groups;
 pub(crate) mod lexer;
 mod list;
 mod parser;
+mod payload_from_str;
 mod payloads;
 mod printer;
 pub(crate) mod scan;

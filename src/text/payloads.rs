@@ -37,11 +37,13 @@ pub(super) fn parse(
         _ => lexer.expect(b'(')?,
     }
     let attr = match payload {
-        Payload::AllocKind => Attr::alloc_kind(alloc_kind(lexer)?),
-        Payload::AllocSize => {
-            let (size, count) = one_or_two(lexer)?;
-            Attr::alloc_size(AllocSize::new(size, count)?)
+        Payload::AllocKind => {
+            let string = lexer.string()?;
+            Attr::alloc_kind(
+                alloc_kind(&string.contents()).map_err(|error| error.at(string.span()))?,
+            )
         }
+        Payload::AllocSize => Attr::alloc_size(alloc_size(lexer)?),
         Payload::ByteRanges => Attr::initializes(byte_ranges(lexer)?),
         Payload::Captures => Attr::captures(captures(lexer)?),
         Payload::DenormalEnv => Attr::denormal_fp_env(denormal_env(lexer)?),
@@ -49,15 +51,10 @@ pub(super) fn parse(
         Payload::FpClass => Attr::no_fp_class(fp_class(lexer)?)?,
         Payload::Memory => Attr::memory(memory(lexer, release)?),
         Payload::Range => Attr::range(int_range(lexer)?),
-        Payload::UnwindTable => Attr::uw_table(
-            lexer.name_in(&[("sync", UnwindTable::SYNC), ("async", UnwindTable::ASYNC)])?,
-        ),
-        Payload::VScaleRange => match one_or_two(lexer)? {
-            (0, None | Some(0)) => return lexer.expect(b')').map(|()| None),
-            (min, max) => {
-                let max = Some(max.unwrap_or(min)).filter(|&max| max != 0);
-                Attr::vscale_range(VScaleRange::new(min, max)?)
-            }
+        Payload::UnwindTable => Attr::uw_table(unwind_table(lexer)?),
+        Payload::VScaleRange => match vscale_bounds(lexer)? {
+            (0, None) => return lexer.expect(b')').map(|()| None),
+            (min, max) => Attr::vscale_range(VScaleRange::new(min, max)?),
         },
         _ => Attr::from_int(kind, lexer.unsigned(u64::MAX)?)?,
     };
@@ -69,21 +66,37 @@ fn one_or_two(lexer: &mut Lexer<'_>) -> Result<(u32, Option<u32>), Error> {
     Ok((first, lexer.eat(b',').then(|| lexer.unsigned(u32::MAX)).transpose()?))
 }
 
-fn alloc_kind(lexer: &mut Lexer<'_>) -> Result<AllocKind, Error> {
-    let string = lexer.string()?;
+pub(super) fn alloc_size(lexer: &mut Lexer<'_>) -> Result<AllocSize, Error> {
+    let (size, count) = one_or_two(lexer)?;
+    AllocSize::new(size, count)
+}
+
+/// One number is both bounds, and a maximum of 0 is none.
+pub(super) fn vscale_bounds(lexer: &mut Lexer<'_>) -> Result<(u32, Option<u32>), Error> {
+    let (min, max) = one_or_two(lexer)?;
+    Ok((min, Some(max.unwrap_or(min)).filter(|&max| max != 0)))
+}
+
+pub(super) fn unwind_table(lexer: &mut Lexer<'_>) -> Result<UnwindTable, Error> {
+    lexer.name_in(&[("sync", UnwindTable::SYNC), ("async", UnwindTable::ASYNC)])
+}
+
+/// `words` is the inside of the string.
+pub(super) fn alloc_kind(words: &[u8]) -> Result<AllocKind, Error> {
     let mut bits = 0;
-    for word in string.contents().split(|&byte| byte == b',') {
+    for word in words.split(|&byte| byte == b',') {
         let Some((_, kind)) = AllocKind::NAMES.iter().find(|(name, _)| name.as_bytes() == word)
         else {
-            let names = one_of(&AllocKind::NAMES);
-            return Err(string.error(format!("expected {names}, found `{}`", Excerpt(word))));
+            let message =
+                format!("expected {}, found `{}`", one_of(&AllocKind::NAMES), Excerpt(word));
+            return Err(Error::of(ErrorKind::Syntax, message));
         };
         bits |= kind.to_int();
     }
     Ok(AllocKind::from_int(bits))
 }
 
-fn byte_ranges(lexer: &mut Lexer<'_>) -> Result<ByteRanges, Error> {
+pub(super) fn byte_ranges(lexer: &mut Lexer<'_>) -> Result<ByteRanges, Error> {
     let offset = |lexer: &mut Lexer<'_>| {
         let token = lexer.token;
         let value = Some(lexer.integer()?).filter(|value| value.fits(64));
@@ -103,7 +116,7 @@ fn byte_ranges(lexer: &mut Lexer<'_>) -> Result<ByteRanges, Error> {
     ByteRanges::new(ranges)
 }
 
-fn captures(lexer: &mut Lexer<'_>) -> Result<Captures, Error> {
+pub(super) fn captures(lexer: &mut Lexer<'_>) -> Result<Captures, Error> {
     let (mut other, mut returned) = (None, None);
     let mut after_ret = false;
     loop {
@@ -139,7 +152,7 @@ fn saturating_size(lexer: &mut Lexer<'_>) -> Result<u64, Error> {
 }
 
 /// `PAIR`, `float: PAIR` or `PAIR, float: PAIR`
-fn denormal_env(lexer: &mut Lexer<'_>) -> Result<DenormalEnv, Error> {
+pub(super) fn denormal_env(lexer: &mut Lexer<'_>) -> Result<DenormalEnv, Error> {
     let pair = |lexer: &mut Lexer<'_>| {
         let output = lexer.name_in(&DenormalMode::NAMES)?;
         let input = if lexer.eat(b'|') { lexer.name_in(&DenormalMode::NAMES)? } else { output };
@@ -158,7 +171,7 @@ fn denormal_env(lexer: &mut Lexer<'_>) -> Result<DenormalEnv, Error> {
     Ok(env.with_float(pair(lexer)?))
 }
 
-fn fp_class(lexer: &mut Lexer<'_>) -> Result<FpClass, Error> {
+pub(super) fn fp_class(lexer: &mut Lexer<'_>) -> Result<FpClass, Error> {
     if lexer.token.class == Class::Integer {
         return lexer.unsigned(FpClass::ALL.to_int()).map(FpClass::from_int);
     }
@@ -170,7 +183,7 @@ fn fp_class(lexer: &mut Lexer<'_>) -> Result<FpClass, Error> {
 }
 
 /// What is more general must come first, since it would overwrite what is less so.
-fn memory(lexer: &mut Lexer<'_>, release: Release) -> Result<MemoryEffects, Error> {
+pub(super) fn memory(lexer: &mut Lexer<'_>, release: Release) -> Result<MemoryEffects, Error> {
     let mut effects = MemoryEffects::NONE;
     let (mut seen_location, mut seen_target) = (false, false);
     loop {
@@ -207,7 +220,7 @@ fn memory(lexer: &mut Lexer<'_>, release: Release) -> Result<MemoryEffects, Erro
     }
 }
 
-fn int_range(lexer: &mut Lexer<'_>) -> Result<IntRange, Error> {
+pub(super) fn int_range(lexer: &mut Lexer<'_>) -> Result<IntRange, Error> {
     let width = integer_type(lexer)?.ok_or_else(|| lexer.expected("an integer type"))?;
     let lower = lexer.integer()?;
     lexer.expect(b',')?;

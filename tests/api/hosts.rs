@@ -1,13 +1,15 @@
 //! What spares a host its glue: matching, sorting, fingerprints, lines, kinds of error, threads.
 
 use std::cmp::Ordering;
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
 
 use fastrand::Rng;
 use irattr::bitcode::Decoder;
-use irattr::text::{Parser, Printer};
+use irattr::text::{Groups, Parser, Printer};
 use irattr::{
-    Align, Attr, AttrBuilder, AttrList, AttrView, Context, Error, ErrorKind, Kind, Place, Release,
-    module,
+    Access, Align, Attr, AttrBuilder, AttrList, AttrMask, AttrView, ByteRanges, Context, Error,
+    ErrorKind, Kind, MemoryLocation, Place, Release, classic, module,
 };
 
 use crate::arbitrary::{self, PLACES};
@@ -184,6 +186,58 @@ fn a_parser_and_a_printer_without_hooks_are_shared_by_threads() {
     let old = printer.print_for(release(11), Place::Function, list.get(Place::Function)).unwrap();
     assert_eq!(old.text(), "alignstack=8");
     assert_eq!(printer.print_list_for(release(11), &list), Ok(vec![(Place::Function, old)]));
+}
+
+#[test]
+fn each_payload_reads_back_from_its_display() {
+    #[track_caller]
+    fn check<T: Display + FromStr<Err = Error> + PartialEq + Debug>(value: &T) {
+        assert_eq!(value.to_string().parse::<T>().as_ref(), Ok(value));
+        assert!(format!("{value} )").parse::<T>().is_err());
+    }
+    let mut rng = Rng::with_seed(14);
+    for kind in Kind::all().cycle().take(3000) {
+        match arbitrary::of_kind(&mut rng, kind).view() {
+            AttrView::Align(_, value) => check(&value),
+            AttrView::AllocKind(value) => check(&value),
+            AttrView::AllocSize(value) => check(&value),
+            AttrView::Captures(value) => check(&value),
+            AttrView::DenormalFpEnv(value) => check(&value),
+            AttrView::Initializes(value) => check(value),
+            AttrView::Memory(value) => {
+                check(&value);
+                check(&value.access(MemoryLocation::ARG));
+            }
+            AttrView::NoFpClass(value) => check(&value),
+            AttrView::Range(value) => check(value),
+            AttrView::UwTable(value) => check(&value),
+            AttrView::VScaleRange(value) => check(&value),
+            _ => {}
+        }
+    }
+    PLACES.iter().for_each(check);
+    assert_eq!("arg7".parse(), Ok(Place::Param(7)));
+}
+
+#[test]
+fn collections_collect_extend_and_iterate() {
+    let ctx = Context::new();
+    let sets = ["cold", "", "hot", "cold"].map(|text| ctx.intern(&attrs(text)));
+    assert!((&Groups::from_iter(sets)).into_iter().eq([sets[0], sets[2]]));
+
+    let mut mask = AttrMask::from([Kind::HOT]);
+    mask.extend([Kind::COLD]);
+    assert_eq!(mask, AttrMask::from([Kind::COLD, Kind::HOT]));
+
+    let slots = [(0, classic::Flags::ZERO_EXT.into()), (2, classic::Flags::NEST.into())];
+    assert!((&classic::List::from_iter(slots)).into_iter().eq(slots));
+    assert!((&ByteRanges::new([0..1, 4..6]).unwrap()).into_iter().eq([0..1, 4..6]));
+
+    let mut access = Access::READ;
+    access |= Access::WRITE;
+    assert_eq!(access, Access::READ_WRITE);
+    access &= Access::WRITE;
+    assert_eq!((access, Align::default()), (Access::WRITE, Align::ONE));
 }
 
 #[test]

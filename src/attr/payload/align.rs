@@ -116,3 +116,10 @@ impl fmt::Display for Align {
 }
 
 super::debug_as_spelling!(Align);
+
+/// One byte, which every address has.
+impl Default for Align {
+    fn default() -> Align {
+        Align::ONE
+    }
+}

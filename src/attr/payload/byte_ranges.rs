@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::iter::Cloned;
 use std::ops::Range;
+use std::slice;
 
 use super::spell::{Spell, display_as_spelling, spell};
 use crate::Error;
@@ -101,6 +103,15 @@ impl Spell for ByteRanges {
 
 display_as_spelling!(ByteRanges);
 super::debug_as_spelling!(ByteRanges);
+
+impl<'a> IntoIterator for &'a ByteRanges {
+    type Item = Range<i64>;
+    type IntoIter = Cloned<slice::Iter<'a, Range<i64>>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter().cloned()
+    }
+}
 
 /// By their bounds, from the first on.
 impl Ord for ByteRanges {

@@ -68,6 +68,18 @@ macro_rules! bit_set {
             }
         }
 
+        impl std::ops::BitOrAssign for $name {
+            fn bitor_assign(&mut self, other: $name) {
+                *self = self.union(other);
+            }
+        }
+
+        impl std::ops::BitAndAssign for $name {
+            fn bitand_assign(&mut self, other: $name) {
+                *self = self.intersection(other);
+            }
+        }
+
         super::debug_as_spelling!($name);
     };
 }
