@@ -29,9 +29,13 @@
 //! ```
 
 mod bridge;
+mod export;
+mod import;
 mod record;
 
-pub use bridge::{Bridge, Exported, Imported};
+pub use bridge::Bridge;
+pub use export::Exported;
+pub use import::Imported;
 pub use record::Record;
 
 use crate::releases::integer::{from_integer, to_integer};

@@ -9,7 +9,9 @@
 //! | What do the calls in the inlined body gain? | [`Propagation`] |
 //!
 //! A *promise* is an attribute that only states a fact, so that dropping it loses no more than an
-//! optimisation. Everything else (ABI kinds, requests, strings) is compared for equality.
+//! optimisation. Everything else (ABI kinds, requests, strings, unknown attributes) is compared
+//! for equality. Where releases differ, these calls answer as LLVM 22 does, and the methods of
+//! [`Rules`](crate::rules::Rules) as the one you choose.
 
 mod call_site;
 mod decision;
@@ -18,6 +20,7 @@ mod features;
 mod implies;
 mod inlining;
 mod null;
+mod plan;
 mod promise;
 mod propagate;
 mod strengthen;
