@@ -38,8 +38,9 @@ pub(crate) fn decode(
     };
     let mut reader = GroupReader { record, next: 2, writer, on_unknown, has_newest_layout: false };
     let attrs = place(slot).and_then(|place| Ok((place, reader.attrs(place)?)));
-    let part = format_args!("group record {id}, operand {}", reader.next - 1);
-    let (place, attrs) = attrs.map_err(|error| error.within(part))?;
+    let operand = reader.next - 1;
+    let (place, attrs) = attrs
+        .map_err(|error| error.within(format_args!("group record {id}, operand {operand}")))?;
     Ok(Group { id, place, attrs, has_newest_layout: reader.has_newest_layout })
 }
 

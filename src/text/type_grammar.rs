@@ -126,7 +126,7 @@ impl Grammar<'_, '_> {
         let width = width.ok_or_else(|| self.lexer.expected_of(ErrorKind::Limit, wanted))?;
         let token = self.lexer.advance();
         if let Some(release) = self.release.filter(|release| !release.has(Change::BYTE_TYPES)) {
-            let what = format_args!("the type {token}");
+            let what = format!("the type {token}");
             return Err(lacks(release, what, Change::BYTE_TYPES.release()).at(token.span()));
         }
         Ok(Shape::Byte(width))

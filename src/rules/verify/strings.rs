@@ -161,9 +161,8 @@ fn check_modular_format(report: &mut Report<'_>, signature: &Signature) {
     let last = signature.fixed_params + usize::from(signature.is_variadic);
     let mut check_position = |field, first: usize, which| {
         if !number(field).is_some_and(|position| (first..=last).contains(&(position as usize))) {
-            let complaint = format_args!(
-                "needs a parameter position from {first} to {last} in its {which} field"
-            );
+            let complaint =
+                format!("needs a parameter position from {first} to {last} in its {which} field");
             report.key(KEY, complaint);
         }
     };
