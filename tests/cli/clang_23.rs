@@ -91,6 +91,11 @@ fn assert_exact(text: &str, rows: &str) {
     assert_eq!(words.find(|word| *word != "align" && irattr::Kind::from_name(word).is_ok()), None);
 }
 
+/// LLVM replaces the attributes of an intrinsic's declaration when it reads one, and we do not.
+fn comparable(rows: &str) -> Vec<&str> {
+    rows.lines().filter(|row| !row.starts_with("@llvm.")).collect()
+}
+
 #[test]
 #[ignore = "needs clang 23"]
 fn its_text_and_bitcode_are_valid_and_listed_exactly() {
@@ -115,10 +120,8 @@ fn its_text_and_bitcode_are_valid_and_listed_exactly() {
                 irattr(&["check", "--abi", file], "").assert_fine("");
                 irattr(&["check", "--llvm", "23", file], "").assert_fine("");
                 if let Ok(oracle) = std::env::var("IRATTR_ORACLE_23") {
-                    // LLVM's rows are those of functions.
-                    let ours = rows.lines().filter(|row| !row.contains("\tglobal\t"));
                     let theirs = tool(&oracle, &["list", file], "").stdout;
-                    assert_eq!(Vec::from_iter(ours), Vec::from_iter(theirs.lines()));
+                    assert_eq!(comparable(&rows), comparable(&theirs));
                 }
             }
         }

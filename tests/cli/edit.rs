@@ -67,13 +67,15 @@ fn a_typo_changes_nothing_and_is_pointed_out() {
 
 #[test]
 fn a_refusal_gives_its_reason_and_writes_nothing() {
-    let refusals: [(&[&str], &str); 8] = [
+    let refusals: [(&[&str], &str); 10] = [
         (&["-f", "g", "-f", "h*", "--add", "cold"], "h*"),
         (&["--add", "arg1:noundef"], "@g"),
         (&["--remove", "noinline"], "optnone"),
         (&["-f", "café", "--add", "arg1:nonnull"], "`nonnull` needs a pointer"),
         (&["--add", "nounwnid"], "nounwind"),
         (&["--remove", "param0:nonnull"], "`param0` is no place"),
+        (&["--add", "tier=cold"], "needs its quotes"),
+        (&["--remove", "tier=hot"], "needs its quotes"),
         (&["--add", "fn:"], "expected an attribute"),
         (&["--llvm", "99"], "from 5 to 23"),
     ];
@@ -88,6 +90,7 @@ fn a_refusal_gives_its_reason_and_writes_nothing() {
         assert_eq!(scratch.path("").read_dir().unwrap().count(), 2);
     }
     irattr(&["edit", "samples/inventory.bc"], "").assert_refused("llvm-dis");
+    irattr(&["edit", "tests/cli/data/wasm.o"], "").assert_refused("llvm-dis");
     irattr(&["edit", "-", "--in-place"], MODULE).assert_refused("standard input");
     irattr(&["edit", "-", "--in-place", "-o", "x"], MODULE).assert_refused("cannot be used with");
     irattr(&["edit", "-", "--format=json"], MODULE).assert_refused("needs `-o`");

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use irattr::{AttrBuilder, Context, Place};
 
-use crate::filter::Wanted;
+use crate::filter::{Wanted, complaint};
 use crate::rows::PlaceName;
 
 /// The value of `--remove`.
@@ -37,7 +37,7 @@ impl FromStr for Removal {
 
     fn from_str(text: &str) -> Result<Removal, String> {
         let (place, text) = split_place(text)?;
-        let mut what = text.parse::<Wanted>().map_err(|error| error.to_string())?;
+        let mut what = text.parse::<Wanted>()?;
         // On a function, `readonly` is the old spelling of `memory(read)`.
         if let Some(place) = place
             && !matches!(what, Wanted::Kind(kind) if kind.allowed_at(place))
@@ -58,7 +58,7 @@ impl FromStr for Addition {
         let place = place.unwrap_or(Place::Function);
         match Context::new().parse(place, text) {
             Ok(set) => Ok(Addition { place, attrs: set.to_builder() }),
-            Err(error) => Err(error.message().to_owned()),
+            Err(error) => Err(complaint(&error)),
         }
     }
 }

@@ -44,6 +44,10 @@ pub(crate) fn for_each_part(bytes: &[u8], path: Option<&Path>, mut visit: impl F
     }
 }
 
+pub(crate) fn is_container(bytes: &[u8]) -> bool {
+    Format::of(bytes).is_some()
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
     Archive,

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::args::EditArgs;
 use crate::changes::{Addition, Removal};
+use crate::container::is_container;
 use crate::input::contents;
 use crate::losses::Losses;
 use crate::output::{InputName, Output, Position, Problem};
@@ -26,6 +27,9 @@ pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::R
     let was_found = Vec::from_iter(args.remove.iter().map(|_| Cell::new(false)));
     let text = contents(&args.file);
     let edited = match &text {
+        Ok(bytes) if is_container(bytes) => Err(name.problem(
+            "only text can be edited: take the bitcode out of this object or archive, and run `llvm-dis` on it",
+        )),
         Ok(text) => edit(args, reader, &was_found).apply(text).map_err(|error| name.error(&error)),
         Err(error) => Err(name.problem(error)),
     };

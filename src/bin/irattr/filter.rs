@@ -21,9 +21,9 @@ pub(crate) enum Wanted {
 }
 
 impl FromStr for Wanted {
-    type Err = Error;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Wanted, Error> {
+    fn from_str(text: &str) -> Result<Wanted, String> {
         if let Ok(kind) = Kind::from_name(text) {
             return Ok(Wanted::Kind(kind));
         }
@@ -32,10 +32,16 @@ impl FromStr for Wanted {
                 Some(key) if attr.value() == Some(b"") => Wanted::Key(key.to_vec()),
                 _ => Wanted::Exactly(attr),
             }),
-            Err(error) if text.contains([' ', '(', '"', '=']) => Err(error),
+            Err(error) if text.contains([' ', '(', '"', '=']) => Err(complaint(&error)),
             Err(_) => Ok(Wanted::Word(text.to_owned())),
         }
     }
+}
+
+/// What is wrong with an attribute on the command line, where no option makes an unknown one valid.
+pub(crate) fn complaint(error: &Error) -> String {
+    let advice = r#"a string attribute needs its quotes, as in '"key"="value"'"#;
+    error.message().replace("`keep_unknown` keeps it as it is", advice)
 }
 
 impl Wanted {
