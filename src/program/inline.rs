@@ -69,7 +69,7 @@ struct Obstacles {
 
 impl Obstacles {
     fn of(rules: Rules, triple: Option<&str>, [caller, call, callee]: [&Attrs; 3]) -> Obstacles {
-        let decision = crate::reason::inline_decision(caller, call, callee);
+        let decision = rules.inline_decision(caller, call, callee);
         let reasons = decision.reasons();
         let mut obstacles = Obstacles::default();
         if reasons.iter().any(|r| r.is_deliberate() && r.verdict() == InlineVerdict::Never) {
