@@ -1,20 +1,27 @@
-//! Many threads on one store: throughput, the global lock's share of the time, and growth with size.
+//! Many threads on one store: throughput, the global lock's share of the time, growth with size, and
+//! the pauses that growth causes.
+//!
+//! `concurrent [--edits N] [threads] [growth] [pauses]`
 //!
 //! Timing the lock slows it, so the shares come from a second build, which this one starts.
 
 mod workload;
 
 use std::error::Error;
+use std::hint::black_box;
 use std::process::{Command, Stdio};
 use std::sync::Barrier;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place};
+use irattr::{Attr, AttrBuilder, AttrList, AttrSet, Context, Kind, OwnedSet, Place};
 
 use crate::workload::{Workload, build, heap_in_use};
 
 /// Every how many edits a thread makes its result a second way, and compares the pointers.
 const CHECK_EVERY: usize = 64;
+const EDITS: usize = 2_000_000;
+const THREADS: [usize; 4] = [1, 2, 8, 32];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mix {
@@ -24,6 +31,8 @@ enum Mix {
     Churn,
     /// All threads edit one list, and the result dies whenever none of them holds it.
     HotList,
+    /// Every result is a list that has not been seen for a long time, and dies at once.
+    Unseen,
 }
 
 /// A context with every site's list, and each of those with `cold` added.
@@ -31,6 +40,7 @@ struct Store {
     ctx: Context,
     lists: Vec<AttrList>,
     cold: Vec<AttrList>,
+    sizes: Vec<OwnedSet>,
 }
 
 impl Store {
@@ -38,13 +48,20 @@ impl Store {
         let (ctx, mut builder) = (Context::new(), AttrBuilder::new());
         let lists: Vec<_> = workload.sites().map(|site| build(&ctx, &mut builder, site)).collect();
         let cold = lists.iter().map(|list| with(&ctx, list, Attr::COLD)).collect();
-        Store { ctx, lists, cold }
+        let sizes = (0..1000).map(|n| ctx.intern_owned(&sized(n))).collect();
+        Store { ctx, lists, cold, sizes }
     }
 
     fn edit(&self, mix: Mix, steps: std::ops::Range<usize>) {
         for step in steps {
             let site = if mix == Mix::HotList { 0 } else { step % self.lists.len() };
             let list = &self.lists[site];
+            if mix == Mix::Unseen {
+                let set =
+                    &self.sizes[step.wrapping_add(step / self.lists.len()) % self.sizes.len()];
+                list.clone().set(&self.ctx, Place::Param(4), set);
+                continue;
+            }
             if mix != Mix::HotList && step.is_multiple_of(16) == (mix == Mix::Churn) {
                 let result = with(&self.ctx, list, Attr::COLD);
                 assert!(AttrList::ptr_eq(&result, &self.cold[site]), "two pointers for one value");
@@ -60,6 +77,11 @@ impl Store {
     }
 }
 
+/// A different set for each `n`.
+fn sized(n: usize) -> AttrBuilder {
+    AttrBuilder::from([Attr::dereferenceable(n as u64 + 1).unwrap()])
+}
+
 fn with(ctx: &Context, list: &AttrList, attr: Attr) -> AttrList {
     let mut copy = list.clone();
     copy.add(ctx, Place::Function, attr);
@@ -70,8 +92,8 @@ fn with(ctx: &Context, list: &AttrList, attr: Attr) -> AttrList {
 use irattr::global_lock_time;
 
 #[cfg(not(irattr_lock_timing))]
-fn global_lock_time() -> (Duration, u64) {
-    (Duration::ZERO, 0)
+fn global_lock_time() -> Duration {
+    Duration::ZERO
 }
 
 #[derive(Clone, Copy)]
@@ -84,14 +106,13 @@ struct Case {
 struct Run {
     elapsed: Duration,
     lock_held: Duration,
-    lock_holds: u64,
 }
 
 impl Case {
     fn all() -> impl Iterator<Item = Case> {
-        let mixes = [Mix::Hits, Mix::Churn, Mix::HotList].into_iter();
+        let mixes = [Mix::Hits, Mix::Churn, Mix::HotList, Mix::Unseen].into_iter();
         let setups = mixes.flat_map(|mix| [(mix, true), (mix, false)]);
-        setups.flat_map(|(mix, shared)| [1, 2, 8, 32].map(|threads| Case { mix, shared, threads }))
+        setups.flat_map(|(mix, shared)| THREADS.map(|threads| Case { mix, shared, threads }))
     }
 
     /// The fastest of three runs that share `edits` among the threads.
@@ -122,13 +143,12 @@ impl Case {
         let after = global_lock_time();
         Run {
             elapsed: *times.iter().max().unwrap() - *times.iter().min().unwrap(),
-            lock_held: after.0 - before.0,
-            lock_holds: after.1 - before.1,
+            lock_held: after - before,
         }
     }
 }
 
-/// The last two cells of each case, from the build that times the lock.
+/// The share of each case's time for which the lock is held, from the build that times the lock.
 fn lock_cells(edits: usize) -> Result<Vec<String>, Box<dyn Error>> {
     let output = Command::new(env!("CARGO"))
         .args(["bench", "-q", "--bench", "concurrent", "--", "--edits", &edits.to_string()])
@@ -174,29 +194,116 @@ fn print_growth(workload: &Workload) {
     println!("| {sites} | {distinct} | {building:.0} | {editing:.0} | {bytes:.1} |");
 }
 
+/// The longest that one `step` took while `work` ran on another thread.
+fn worst_wait<T: Send>(work: impl FnOnce() -> T + Send, mut step: impl FnMut(usize)) -> Duration {
+    let done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let worker = scope.spawn(|| (work(), done.store(true, Relaxed)));
+        let times = (0..).take_while(|_| !done.load(Relaxed)).map(|n| {
+            let start = Instant::now();
+            step(n);
+            start.elapsed()
+        });
+        let worst = times.max().unwrap_or_default();
+        drop(worker.join());
+        worst
+    })
+}
+
+/// A different list for each `n` under nine million.
+fn numbered_list(ctx: &Context, sets: &[&AttrSet], n: usize) -> AttrList {
+    let digits = [n % sets.len(), n / sets.len() % sets.len()];
+    AttrList::from_sets(
+        ctx,
+        [Place::Return, Place::Param(0)].into_iter().zip(digits.map(|n| sets[n])),
+    )
+}
+
+/// Each is the least of three runs, since noise only adds. The sizes are those at [`EDITS`].
+fn print_pauses(edits: usize) {
+    let scaled = |size: u64| (size * edits as u64 / EDITS as u64) as usize;
+    let (lists, sets) = (scaled(4_000_000), scaled(8_500_000));
+    let print = |work: &str, bystander: &str, run: &dyn Fn() -> Duration| {
+        let least = (0..3).map(|_| run()).min().unwrap();
+        println!("| {work} | {bystander} | {:.1} |", least.as_secs_f64() * 1e3);
+    };
+    let making_lists = |work: &(dyn Fn() + Sync)| {
+        let own = Context::new();
+        let sets: Vec<_> = (0..3000).map(|n| own.intern(&sized(n))).collect();
+        worst_wait(work, |n| drop(numbered_list(&own, &sets, n)))
+    };
+
+    println!("| One thread | The bystander | Worst wait, ms |\n|---|---|---:|");
+    print("Only allocates: the machine's noise", "Makes lists", &|| {
+        making_lists(&|| drop(black_box((0..sets).map(|n| Box::new([n; 11])).collect::<Vec<_>>())))
+    });
+    print(
+        &format!("Makes {lists} lists and drops them"),
+        "Makes lists in another context",
+        &|| {
+            making_lists(&|| {
+                let ctx = Context::new();
+                let sets: Vec<_> = (0..3000).map(|n| ctx.intern(&sized(n))).collect();
+                drop((0..lists).map(|n| numbered_list(&ctx, &sets, n)).collect::<Vec<_>>());
+            })
+        },
+    );
+    print(&format!("Interns {sets} sets"), "Interns sets in the same context", &|| {
+        let ctx = Context::new();
+        let intern = |n| _ = black_box(ctx.intern(&sized(n)));
+        worst_wait(|| (0..sets).for_each(intern), |n| intern(n % 100_000))
+    });
+}
+
+fn print_threads(workload: &Workload, edits: usize) -> Result<(), Box<dyn Error>> {
+    let cases: Vec<_> = Case::all().zip(lock_cells(edits)?).collect();
+    println!("| Mix | Context | 1 thread | 2 | 8 | 32 |\n|---|---|---:|---:|---:|---:|");
+    for row in cases.chunks(THREADS.len()) {
+        let Case { mix, shared, .. } = row[0].0;
+        print!("| {mix:?} | {} |", if shared { "shared" } else { "one each" });
+        for (case, lock_share) in row {
+            let rate = edits as f64 / case.run(workload, edits).elapsed.as_secs_f64() / 1e6;
+            print!(" {rate:.1}, {lock_share} |");
+        }
+        println!();
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let edits =
-        pico_args::Arguments::from_env().opt_value_from_str("--edits")?.unwrap_or(2_000_000);
+    let mut args = pico_args::Arguments::from_env();
+    // Cargo passes this one.
+    args.contains("--bench");
+    let edits = args.opt_value_from_str("--edits")?.unwrap_or(EDITS);
+    let named = args.finish();
+    let parts = ["threads", "growth", "pauses"];
+    if let Some(unknown) = named.iter().find(|name| !parts.iter().any(|part| name == part)) {
+        return Err(
+            format!("there is no part {}: expected one of {parts:?}", unknown.display()).into()
+        );
+    }
+    let [threads, growth, pauses] =
+        parts.map(|part| named.is_empty() || named.iter().any(|name| name == part));
+
     let workload = Workload::load();
     if cfg!(irattr_lock_timing) {
         for run in Case::all().map(|case| case.run(&workload, edits)) {
-            let share = 100.0 * run.lock_held.div_duration_f64(run.elapsed);
-            println!("{share:.0}% | {:.2}", run.lock_holds as f64 / edits as f64);
+            println!("{:.0}%", 100.0 * run.lock_held.div_duration_f64(run.elapsed));
         }
         return Ok(());
     }
-
-    let lock_cells = lock_cells(edits)?;
-    println!("| Mix | Context | Threads | Million edits a second | Lock held | Locks per edit |");
-    println!("|---|---|---:|---:|---:|---:|");
-    for (case @ Case { mix, shared, threads }, lock) in Case::all().zip(lock_cells) {
-        let rate = edits as f64 / case.run(&workload, edits).elapsed.as_secs_f64() / 1e6;
-        let context = if shared { "shared" } else { "one each" };
-        println!("| {mix:?} | {context} | {threads} | {rate:.1} | {lock} |");
+    if threads {
+        print_threads(&workload, edits)?;
+        println!();
     }
-
-    println!("\n| Sites | Lists | Build, ns a site | Edit, ns a site | Bytes a site |");
-    println!("|---:|---:|---:|---:|---:|");
-    [1, 10].into_iter().for_each(|copies| print_growth(&multiplied(&workload, copies)));
+    if growth {
+        println!("| Sites | Lists | Build, ns a site | Edit, ns a site | Bytes a site |");
+        println!("|---:|---:|---:|---:|---:|");
+        [1, 10].into_iter().for_each(|copies| print_growth(&multiplied(&workload, copies)));
+        println!();
+    }
+    if pauses {
+        print_pauses(edits);
+    }
     Ok(())
 }

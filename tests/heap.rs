@@ -306,3 +306,17 @@ fn heap_bytes_is_what_the_allocator_sees() {
     check(|ctx, _| (0..40).for_each(|_| drop(distinct_lists(ctx, 1000))));
     check(|ctx, lists| lists.push(wide_list(ctx, 5000)));
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn deserializing_into_generations_does_not_grow() {
+    let meter = Meter::start();
+    let filler = "x".repeat(1000);
+    for n in 0..10_000 {
+        let json = format!(r#"{{"fn": "\"{n}\"=\"{filler}\""}}"#);
+        let list = Generations::deserialize_list(&mut serde_json::Deserializer::from_str(&json));
+        let set = list.unwrap().get_owned(Place::Function);
+        assert_eq!(serde_json::to_value(&set).and_then(serde_json::from_value).ok(), Some(set));
+    }
+    meter.assert_under(3 * 1024 * KB);
+}

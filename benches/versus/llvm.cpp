@@ -1,4 +1,4 @@
-// The rows of rows.rs on LLVM's own AttributeList.
+// The rows of rows.rs and reasoning.rs on LLVM's own AttributeList.
 // Takes the workload file, then answers each line "ROW ROUTE" on standard input with
 // "COST CHECKSUM". The caller tries each route and keeps the fastest.
 
@@ -15,6 +15,7 @@
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Attributes.h"
 #include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
@@ -24,7 +25,7 @@ using namespace llvm;
 using Clock = std::chrono::steady_clock;
 using Lists = std::vector<AttributeList>;
 
-constexpr int REPEATS = 8, THREAD_PASSES = 8;
+constexpr int REPEATS = 8, SLOW_REPEATS = 3, THREAD_PASSES = 8, CALL_STRIDE = 16;
 constexpr uint64_t FIRST_NEW_SIZE = 1 << 24;
 constexpr unsigned FUNCTION = AttributeList::FunctionIndex, RETURN = 0, PARAM = 1;
 constexpr std::pair<unsigned, Attribute::AttrKind> FLAGS[6] = {
@@ -141,9 +142,9 @@ static double timed(size_t operations, auto work) {
   return nanos(Clock::now() - start) / operations;
 }
 
-static double best(auto cost) {
+static double best(auto cost, int repeats = REPEATS) {
   double least = INFINITY;
-  for (int repeat = 0; repeat < REPEATS; ++repeat)
+  for (int repeat = 0; repeat < repeats; ++repeat)
     least = std::min(least, cost());
   return least;
 }
@@ -349,6 +350,54 @@ template <Route route> struct Built : Store<route> {
     return query(3, [&](const AttributeList &list) -> uint64_t { return ask(list, 0) + ask(list, 1) + ask(list, 2); });
   }
 
+  Sample queryCalls() {
+    Module module("calls", context);
+    auto *pointer = PointerType::get(context, 0);
+    auto *type = FunctionType::get(pointer, {pointer, pointer}, false);
+    auto declare = [&] { return Function::Create(type, Function::ExternalLinkage, "", module); };
+    auto *block = BasicBlock::Create(context, "", declare());
+    Value *null = ConstantPointerNull::get(pointer);
+    DenseMap<AttributeList, Function *> callees;
+    std::vector<CallBase *> calls;
+    for (size_t n = 0; n + 1 < lists.size(); n += CALL_STRIDE) {
+      Function *&callee = callees[lists[n + 1]];
+      if (!callee)
+        (callee = declare())->setAttributes(lists[n + 1]);
+      calls.push_back(CallInst::Create(callee, {null, null}, "", block));
+      calls.back()->setAttributes(lists[n]);
+    }
+    uint64_t total = 0;
+    double cost = best([&] {
+      return timed(6 * CALL_STRIDE * calls.size(), [&] {
+        for (int pass = 0; pass < CALL_STRIDE; ++pass) {
+          uint64_t sum = 0;
+          for (CallBase *call : calls)
+            sum += call->hasFnAttr(Attribute::NoUnwind) | call->paramHasAttr(0, Attribute::NoAlias) << 1 |
+                   call->paramHasNonNullAttr(0, /*AllowUndefOrPoison=*/true) << 2 | call->onlyReadsMemory(1) << 3 |
+                   call->onlyReadsMemory() << 4 | call->doesNotCapture(0) << 5;
+          blackBox(total = sum);
+        }
+      });
+    });
+    return {cost, total};
+  }
+
+  Sample intersectNeighbours() {
+    std::vector<const AttributeList *> pairs;
+    for (size_t n = 0; n + 1 < lists.size(); ++n)
+      if (lists[n] != lists[n + 1])
+        pairs.push_back(&lists[n]);
+    Lists results;
+    double cost = best([&] {
+      results.clear();
+      return timed(pairs.size(), [&] {
+        for (const AttributeList *pair : pairs)
+          results.push_back(pair[0].intersectWith(context, pair[1]).value_or(pair[0]));
+      });
+    });
+    return {cost, checksum(results)};
+  }
+
   Sample print(const std::vector<std::pair<size_t, unsigned>> &places) {
     std::vector<AttributeSet> sets;
     for (auto [n, index] : places)
@@ -375,10 +424,10 @@ static std::vector<std::pair<size_t, unsigned>> distinctSets() {
 
 static Sample bestSample(auto sample) {
   Sample last;
-  return {best([&] { return (last = sample()).cost; }), last.checksum};
+  return {best([&] { return (last = sample()).cost; }, SLOW_REPEATS), last.checksum};
 }
 
-static double onTwoThreads(auto pass) {
+static double onceOnTwoThreads(auto pass) {
   std::barrier ready(2);
   Clock::time_point starts[2], ends[2];
   auto run = [&](int thread) {
@@ -394,13 +443,15 @@ static double onTwoThreads(auto pass) {
   return nanos(time) / (2 * THREAD_PASSES * workload.sites.size());
 }
 
+static double onTwoThreads(auto pass) {
+  return best([&] { return onceOnTwoThreads(pass); }, SLOW_REPEATS);
+}
+
 template <class Built> static Sample toggleOnTwoThreads(std::array<Built *, 2> built, auto &&mutex) {
   Lists edited[2] = {built[0]->lists, built[1]->lists};
   for (int thread : {0, 1})
     built[thread]->toggle(edited[thread], 0, mutex);
-  double cost = best([&] {
-    return onTwoThreads([&](int thread, int n) { built[thread]->toggle(edited[thread], n + 1, mutex); });
-  });
+  double cost = onTwoThreads([&](int thread, int n) { built[thread]->toggle(edited[thread], n + 1, mutex); });
   return {cost, checksum(edited[0]) + checksum(edited[1])};
 }
 
@@ -433,7 +484,7 @@ template <Route route> static Sample measure(const std::string &row) {
     double cost = best([&] {
       lists = (built = std::make_unique<Built>())->lists;
       return timed(sites, [&] { fresh ? built->setNewSizes(lists) : built->toggle(lists, 0, NoLock()); });
-    });
+    }, SLOW_REPEATS);
     return {cost, checksum(lists)};
   }
   if (row == "memory") {
@@ -466,8 +517,11 @@ template <Route route> static Sample measure(const std::string &row) {
     });
   if (row == "param_deref")
     return built->queryParams([](List list, unsigned n) { return list.getParamDereferenceableBytes(n); });
-  // LLVM has no prepared form of a key.
-  if (row == "has_string" || row == "has_string_key")
+  if (row == "call_query")
+    return built->queryCalls();
+  if (row == "intersect")
+    return built->intersectNeighbours();
+  if (row == "has_string")
     return built->query(2, [](List list) { return list.hasFnAttr("target-cpu") + 2 * list.hasFnAttr("no-builtins"); });
   if (row == "clone")
     return built->query(1, [](AttributeList copy) { return blackBox(copy), 1; });
@@ -484,7 +538,7 @@ template <Route route> static Sample measure(const std::string &row) {
     return toggleOnTwoThreads(own, NoLock());
   if (row == "threads_churn") {
     uint64_t counts[2];
-    double cost = best([&] { return onTwoThreads([&](int thread, int) { counts[thread] = own[thread]->churn(); }); });
+    double cost = onTwoThreads([&](int thread, int) { counts[thread] = own[thread]->churn(); });
     return {cost, counts[0] + counts[1]};
   }
   std::cerr << "there is no row `" << row << "`\n";

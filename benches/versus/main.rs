@@ -3,6 +3,7 @@
 mod flat;
 mod llvm;
 mod locked;
+mod reasoning;
 mod report;
 mod rows;
 mod store;
@@ -10,7 +11,6 @@ mod store;
 mod workload;
 
 use std::error::Error;
-use std::path::PathBuf;
 
 use irattr::Context;
 
@@ -18,58 +18,63 @@ use crate::flat::{Internment, PlainVec};
 use crate::llvm::Llvm;
 use crate::locked::Locked2012;
 use crate::report::Best;
-use crate::rows::{ROWS, Sample, measure};
+use crate::rows::{ROWS, Row, Sample, measure};
 use crate::workload::Workload;
 
-const USAGE: &str = "usage: versus [--tsv] [--rounds N] [--chart FILE.svg] [ROW...]";
+const USAGE: &str = "usage: versus [--tsv] [--rounds N] [--runs N] [--publish] [ROW...]";
 
-/// After these, LLVM goes on only with the routes that may yet prove fastest.
-const ROUNDS_ON_EVERY_ROUTE: u32 = 3;
+/// After these, LLVM goes on only with the routes that may yet prove fastest, and the simpler
+/// stores stop.
+const FULL_ROUNDS: u32 = 2;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut args = pico_args::Arguments::from_env();
     // Cargo passes this one.
     args.contains("--bench");
-    let tsv = args.contains("--tsv");
-    let rounds: u32 = args.opt_value_from_str("--rounds")?.unwrap_or(15);
-    let chart: Option<PathBuf> = args.opt_value_from_str("--chart")?;
+    let (tsv, publish) = (args.contains("--tsv"), args.contains("--publish"));
+    let rounds: u32 = args.opt_value_from_str("--rounds")?.unwrap_or(10);
+    let runs: usize = args.opt_value_from_str("--runs")?.unwrap_or(if publish { 3 } else { 1 });
     let wanted = args.finish();
-    if let Some(unknown) = wanted.iter().find(|name| !ROWS.iter().any(|row| name == row)) {
+    if let Some(unknown) = wanted.iter().find(|name| !ROWS.iter().any(|row| *name == row.name)) {
         return Err(format!("there is no row {}; {USAGE}", unknown.display()).into());
     }
 
     let workload = Workload::load();
     let mut llvm = Llvm::start();
+    if publish && (tsv || !wanted.is_empty() || llvm.is_none()) {
+        return Err("--publish needs llvm-22-dev, and goes with neither --tsv nor rows".into());
+    }
     if llvm.is_none() {
         eprintln!("LLVM is left out, since llvm-22-dev is not installed.");
     }
-    let rows =
-        ROWS.into_iter().filter(|row| wanted.is_empty() || wanted.iter().any(|name| name == row));
-    let mut results: Vec<_> = rows.map(|row| Best::new(row, llvm::routes(row))).collect();
-    for round in 0..rounds {
-        for best in &mut results {
-            if round >= ROUNDS_ON_EVERY_ROUTE {
-                best.drop_slow_routes();
+    let is_wanted = |row: &&Row| wanted.is_empty() || wanted.iter().any(|name| name == row.name);
+    let run = |_| {
+        let start = |row: &'static Row| Best::new(row, llvm::routes(row.name));
+        let mut results: Vec<_> = ROWS.iter().filter(is_wanted).map(start).collect();
+        for round in 0..rounds {
+            for best in &mut results {
+                if round >= FULL_ROUNDS {
+                    best.drop_slow_routes();
+                }
+                take_turns(best, &workload, llvm.as_mut(), !tsv && round < FULL_ROUNDS);
             }
-            take_turns(best, &workload, llvm.as_mut(), !tsv);
         }
-    }
+        results
+    };
+    let results = report::medians((0..runs).map(run).collect());
 
-    if tsv {
-        report::print_tsv(&results)
-    } else {
-        report::print_table(&results)
-    }
-    if let Some(path) = chart {
-        std::fs::write(path, report::chart(&results))?;
+    print!("{}", if tsv { report::tsv(&results) } else { report::table(&results) });
+    if publish {
+        report::publish(&results)?;
     }
     Ok(())
 }
 
 /// Runs one row once on each contender, all of which must arrive at the same results.
 fn take_turns(best: &mut Best, workload: &Workload, llvm: Option<&mut Llvm>, others: bool) {
-    let row = best.row;
-    let ours = measure::<Context>(row, workload);
+    let row = best.row.name;
+    let reasoned = reasoning::measure(row, workload);
+    let ours = reasoned.unwrap_or_else(|| measure::<Context>(row, workload));
     let keep = |least: &mut Option<f64>, name: &str, sample: Sample| {
         assert_eq!(sample.checksum, ours.checksum, "{name} did other work on `{row}`");
         *least = Some(least.map_or(sample.cost, |least| least.min(sample.cost)));
@@ -80,7 +85,7 @@ fn take_turns(best: &mut Best, workload: &Workload, llvm: Option<&mut Llvm>, oth
             keep(least, "LLVM", llvm.measure(row, route));
         }
     }
-    if others {
+    if others && reasoned.is_none() {
         keep(&mut best.internment, "ArcIntern", measure::<Internment>(row, workload));
         keep(&mut best.plain_vec, "Vec", measure::<PlainVec>(row, workload));
         if row.starts_with("threads") || row == "clone" {

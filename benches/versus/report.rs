@@ -1,9 +1,14 @@
 //! The results as a table, as tab-separated values and as a chart.
 
+use std::io;
+
+use crate::rows::Row;
+
+const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs");
+
 /// The least cost that each contender had on one row, if it ran.
-#[derive(Default)]
 pub(crate) struct Best {
-    pub(crate) row: &'static str,
+    pub(crate) row: &'static Row,
     pub(crate) irattr: Option<f64>,
     pub(crate) llvm_routes: Vec<(&'static str, Option<f64>)>,
     pub(crate) internment: Option<f64>,
@@ -12,9 +17,16 @@ pub(crate) struct Best {
 }
 
 impl Best {
-    pub(crate) fn new(row: &'static str, llvm_routes: &[&'static str]) -> Best {
+    pub(crate) fn new(row: &'static Row, llvm_routes: &[&'static str]) -> Best {
         let llvm_routes = llvm_routes.iter().map(|&route| (route, None)).collect();
-        Best { row, llvm_routes, ..Best::default() }
+        Best {
+            row,
+            llvm_routes,
+            irattr: None,
+            internment: None,
+            plain_vec: None,
+            locked_2012: None,
+        }
     }
 
     /// LLVM's cost on its fastest route.
@@ -23,7 +35,7 @@ impl Best {
     }
 
     pub(crate) fn drop_slow_routes(&mut self) {
-        const BEYOND_NOISE: f64 = 1.15;
+        const BEYOND_NOISE: f64 = 1.2;
         let limit = self.llvm().map(|least| least * BEYOND_NOISE);
         self.llvm_routes.retain(|(_, cost)| *cost <= limit);
     }
@@ -44,33 +56,53 @@ fn figure(value: Option<f64>) -> String {
     }
 }
 
-pub(crate) fn print_tsv(results: &[Best]) {
-    println!("row\tirattr\tLLVM\tratio");
-    for best in results {
-        println!(
-            "{}\t{}",
-            best.row,
-            [best.irattr, best.llvm(), best.ratio()].map(figure).join("\t")
-        );
-    }
+/// For each row, the run whose ratio is the median; of an even number, the lower.
+pub(crate) fn medians(runs: Vec<Vec<Best>>) -> Vec<Best> {
+    let mut runs: Vec<_> = runs.into_iter().map(Vec::into_iter).collect();
+    let next_row = || {
+        let mut all: Vec<_> = runs.iter_mut().filter_map(Iterator::next).collect();
+        all.sort_by(|a, b| a.ratio().unwrap_or(0.0).total_cmp(&b.ratio().unwrap_or(0.0)));
+        Some(all.swap_remove(all.len().checked_sub(1)? / 2))
+    };
+    std::iter::from_fn(next_row).collect()
 }
 
-pub(crate) fn print_table(results: &[Best]) {
-    let line = |row: &str, cells: [String; 6]| {
-        println!("| {row:16} |{}", cells.map(|cell| format!(" {cell:>10} |")).concat());
+pub(crate) fn tsv(results: &[Best]) -> String {
+    let line = |best: &Best| {
+        let cells = [best.irattr, best.llvm(), best.ratio()].map(figure);
+        format!("{}\t{}\n", best.row.name, cells.join("\t"))
     };
-    println!("Nanoseconds per operation; `memory` is in bytes. The ratio is LLVM over irattr.\n");
-    line("Row", ["irattr", "LLVM 22", "Ratio", "ArcIntern", "Vec", "2012 locks"].map(String::from));
-    line("---", ["---:"; 6].map(String::from));
-    for best in results {
-        let others = [best.internment, best.plain_vec, best.locked_2012];
-        let cells = [best.irattr, best.llvm(), best.ratio(), others[0], others[1], others[2]];
-        line(&format!("`{}`", best.row), cells.map(figure));
-    }
+    results.iter().map(line).fold("row\tirattr\tLLVM\tratio\n".to_owned(), |all, line| all + &line)
+}
+
+const HEADING: &str =
+    "| Row | Work | irattr | LLVM 22 | Ratio | `ArcIntern` | `Vec` | 2012 locks |";
+
+/// In Markdown. Costs are nanoseconds for one operation, and bytes for `memory`.
+pub(crate) fn table(results: &[Best]) -> String {
+    let line = |best: &Best| {
+        let Row { name, work } = best.row;
+        let [ours, llvm, ratio] = [best.irattr, best.llvm(), best.ratio()].map(figure);
+        let others = [best.internment, best.plain_vec, best.locked_2012].map(figure).join(" | ");
+        format!("| `{name}` | {work} | {ours} | {llvm} | **{ratio}** | {others} |\n")
+    };
+    let start = format!("{HEADING}\n|---|---|{}\n", "---:|".repeat(6));
+    results.iter().map(line).fold(start, |all, line| all + &line)
+}
+
+/// Replaces the table in `docs/performance.md`, and the chart beside it.
+pub(crate) fn publish(results: &[Best]) -> io::Result<()> {
+    let path = format!("{DOCS}/performance.md");
+    let page = std::fs::read_to_string(&path)?;
+    let parts = page.split_once(HEADING);
+    let parts = parts.and_then(|(before, rest)| Some((before, rest.split_once("\n\n")?.1)));
+    let (before, after) = parts.ok_or_else(|| io::Error::other(format!("{path} has no table")))?;
+    std::fs::write(&path, format!("{before}{}\n{after}", table(results)))?;
+    std::fs::write(format!("{DOCS}/versus.svg"), chart(results))
 }
 
 /// A bar per ratio on a logarithmic scale: wins to the right of 1, losses to the left.
-pub(crate) fn chart(results: &[Best]) -> String {
+fn chart(results: &[Best]) -> String {
     const PIXELS_PER_DECADE: f64 = 130.0;
     const PARITY: f64 = 380.0;
     let height = 22 * results.len() + 50;
@@ -87,7 +119,7 @@ pub(crate) fn chart(results: &[Best]) -> String {
         let (x, colour) =
             if ratio < 1.0 { (PARITY - width, "#d55e00") } else { (PARITY, "#0072b2") };
         let (row, label, baseline, after) =
-            (best.row, figure(Some(ratio)), y + 12, x + width + 6.0);
+            (best.row.name, figure(Some(ratio)), y + 12, x + width + 6.0);
         svg += &format!(
             r#"<text x="10" y="{baseline}">{row}</text><rect x="{x:.0}" y="{y}" width="{width:.0}" height="16" fill="{colour}"/><text x="{after:.0}" y="{baseline}">{label}×</text>
 "#

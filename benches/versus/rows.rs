@@ -11,32 +11,45 @@ use irattr::{Align, Attr, Kind, Place};
 use crate::store::Store;
 use crate::workload::{Workload, heap_in_use};
 
-pub(crate) const ROWS: [&str; 21] = [
-    "build_fresh",
-    "build_warm",
-    "edit_hit",
-    "edit_kept",
-    "edit_churn",
-    "edit_batch",
-    "edit_payload",
-    "edit_in_place",
-    "edit_fresh",
-    "has_fn",
-    "has_param",
-    "param_align",
-    "param_deref",
-    "has_string",
-    "print_first",
-    "print_again",
-    "threads_shared",
-    "threads_own",
-    "memory",
-    "clone",
-    "threads_churn",
+pub(crate) struct Row {
+    pub(crate) name: &'static str,
+    pub(crate) work: &'static str,
+}
+
+const fn row(name: &'static str, work: &'static str) -> Row {
+    Row { name, work }
+}
+
+pub(crate) const ROWS: &[Row] = &[
+    row("build_fresh", "A site's sets and list, in a new context"),
+    row("build_warm", "The same, already present"),
+    row("edit_hit", "Add or remove a flag; the result exists"),
+    row("edit_kept", "The same; results are kept, some are new"),
+    row("edit_churn", "The same; each result dies at once"),
+    row("edit_batch", "Three edits at different places"),
+    row("edit_payload", "Set `align`, `dereferenceable` or a string"),
+    row("edit_in_place", "Edit each site's only handle; old lists die"),
+    row("edit_fresh", "Set a size that no other site has"),
+    row("has_fn", "Ask for a function's flag"),
+    row("has_param", "Ask for a parameter's flag"),
+    row("param_align", "Ask for its `align`"),
+    row("param_deref", "Ask for its `dereferenceable`"),
+    row("has_string", "Ask for a string key, present and absent"),
+    row("call_query", "Ask a call together with its callee"),
+    row("intersect", "Merge the lists of two calls"),
+    row("print_first", "A set's text, the first time"),
+    row("print_again", "The same, again"),
+    row("threads_shared", "`edit_hit` on two threads, one context"),
+    row("threads_own", "The same, a context each"),
+    row("threads_churn", "`edit_churn` on two threads, a context each"),
+    row("memory", "Heap after `build_fresh`"),
+    row("clone", "Copy and drop a handle"),
 ];
 
 /// How often a row is repeated in one turn. The first time warms the processor's caches.
 const REPEATS: usize = 8;
+/// The same for a row that builds a store for each repeat, or makes many passes in each.
+const SLOW_REPEATS: usize = 3;
 /// Passes over the sites by each of two threads, so that starting them counts for little. Even.
 const THREAD_PASSES: usize = 8;
 
@@ -62,21 +75,25 @@ pub(crate) struct Sample {
 
 // Never inlined, so that profilers can tell timed work from the rest.
 #[inline(never)]
-fn timed(operations: usize, work: impl FnOnce()) -> f64 {
+pub(crate) fn timed(operations: usize, work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
     start.elapsed().as_nanos() as f64 / operations as f64
 }
 
-fn best(mut cost: impl FnMut() -> f64) -> f64 {
+pub(crate) fn best(mut cost: impl FnMut() -> f64) -> f64 {
     (0..REPEATS).map(|_| cost()).fold(f64::INFINITY, f64::min)
+}
+
+fn best_of_few(mut cost: impl FnMut() -> f64) -> f64 {
+    (0..SLOW_REPEATS).map(|_| cost()).fold(f64::INFINITY, f64::min)
 }
 
 fn digest(sum: u64, text: &str) -> u64 {
     text.bytes().fold(sum, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
 }
 
-fn checksum<S: Store>(lists: &[S::List]) -> u64 {
+pub(crate) fn checksum<S: Store>(lists: &[S::List]) -> u64 {
     lists.iter().fold(0, |sum, list| {
         S::places(list).into_iter().fold(digest(sum, "\n"), |sum, place| {
             let sum = sum.wrapping_add(place.to_llvm_index().unwrap().into());
@@ -86,9 +103,9 @@ fn checksum<S: Store>(lists: &[S::List]) -> u64 {
 }
 
 /// A new store with the list of every site.
-struct Built<S: Store> {
-    store: S,
-    lists: Vec<S::List>,
+pub(crate) struct Built<S: Store> {
+    pub(crate) store: S,
+    pub(crate) lists: Vec<S::List>,
     /// Whether each site has its one of [`FLAGS`].
     flagged: Vec<bool>,
 }
@@ -99,7 +116,7 @@ fn build_into<S: Store>(store: &S, workload: &Workload, lists: &mut Vec<S::List>
 }
 
 impl<S: Store> Built<S> {
-    fn new(workload: &Workload) -> Built<S> {
+    pub(crate) fn new(workload: &Workload) -> Built<S> {
         let (store, mut lists) = (S::default(), Vec::new());
         build_into(&store, workload, &mut lists);
         let flags = lists.iter().zip(FLAGS.iter().cycle());
@@ -197,10 +214,10 @@ fn distinct_sets(workload: &Workload) -> Vec<(usize, Place)> {
 }
 
 fn best_sample(mut sample: impl FnMut() -> Sample) -> Sample {
-    (0..REPEATS).map(|_| sample()).min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap()
+    (0..SLOW_REPEATS).map(|_| sample()).min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap()
 }
 
-/// The time from the first thread's start to the last one's end, over all their operations.
+/// The least time from the first thread's start to the last one's end, over all their operations.
 fn on_two_threads<T: Send>(
     states: &mut [T; 2],
     sites: usize,
@@ -213,11 +230,15 @@ fn on_two_threads<T: Send>(
         (0..THREAD_PASSES).for_each(|n| pass(state, n));
         (start, Instant::now())
     };
-    let [a, b] = std::thread::scope(|scope| {
-        let threads = states.each_mut().map(|state| scope.spawn(|| run(state)));
-        threads.map(|thread| thread.join().unwrap())
-    });
-    (a.1.max(b.1) - a.0.min(b.0)).as_nanos() as f64 / (2 * THREAD_PASSES * sites) as f64
+    let repeat = |_| {
+        let [a, b] = std::thread::scope(|scope| {
+            let threads = states.each_mut().map(|state| scope.spawn(|| run(state)));
+            threads.map(|thread| thread.join().unwrap())
+        });
+        a.1.max(b.1) - a.0.min(b.0)
+    };
+    let least = (0..SLOW_REPEATS).map(repeat).min().unwrap();
+    least.as_nanos() as f64 / (2 * THREAD_PASSES * sites) as f64
 }
 
 fn toggle_on_two_threads<S: Store>(built: [&Built<S>; 2]) -> Sample {
@@ -225,8 +246,7 @@ fn toggle_on_two_threads<S: Store>(built: [&Built<S>; 2]) -> Sample {
     states.iter_mut().for_each(|(built, lists)| built.toggle(lists, 0));
     let _results = states.clone();
     let sites = built[0].lists.len();
-    let cost =
-        best(|| on_two_threads(&mut states, sites, |(built, lists), n| built.toggle(lists, n + 1)));
+    let cost = on_two_threads(&mut states, sites, |(built, lists), n| built.toggle(lists, n + 1));
     Sample { cost, checksum: checksum::<S>(&states[0].1).wrapping_add(checksum::<S>(&states[1].1)) }
 }
 
@@ -247,19 +267,19 @@ pub(crate) fn measure<S: Store>(row: &str, workload: &Workload) -> Sample {
                 timed(sites, || build_into(&warm.store, workload, &mut lists))
             })
         }
-        "edit_kept" => best(|| {
+        "edit_kept" => best_of_few(|| {
             lists.clear();
             let fresh = built();
             lists.extend_from_slice(&fresh.lists);
             timed(sites, || fresh.toggle(&mut lists, 0))
         }),
-        "edit_in_place" => best(|| {
+        "edit_in_place" => best_of_few(|| {
             lists.clear();
             let mut fresh = built();
             lists.append(&mut fresh.lists);
             timed(sites, || fresh.toggle(&mut lists, 0))
         }),
-        "edit_fresh" => best(|| {
+        "edit_fresh" => best_of_few(|| {
             lists.clear();
             let fresh = built();
             lists.extend_from_slice(&fresh.lists);
@@ -315,9 +335,8 @@ pub(crate) fn measure<S: Store>(row: &str, workload: &Workload) -> Sample {
         "threads_churn" => {
             let own = [built(), built()];
             let mut states = own.each_ref().map(|built| (built, 0));
-            let cost = best(|| {
-                on_two_threads(&mut states, sites, |(built, count), _| *count = built.churn())
-            });
+            let cost =
+                on_two_threads(&mut states, sites, |(built, count), _| *count = built.churn());
             return Sample { cost, checksum: states[0].1 + states[1].1 };
         }
         _ => panic!("there is no row `{row}`"),

@@ -54,6 +54,12 @@ pub(super) struct Pair {
 }
 
 impl Pair {
+    /// The key and then the value.
+    #[inline]
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     #[inline]
     pub(super) fn key(&self) -> &[u8] {
         &self.bytes[..self.key_len]
@@ -330,7 +336,10 @@ impl Attr {
     /// The kind and the integer that a set keeps beside its flag word, or else the attribute back.
     #[inline]
     pub(crate) fn into_scalar(self) -> Result<(Kind, u64), Attr> {
-        if let Repr::Scalar(kind, int) = self.0 { Ok((kind, int)) } else { Err(self) }
+        let Repr::Scalar(kind, int) = self.0 else { return Err(self) };
+        // It owns nothing, and the drop would be a call in every edit.
+        std::mem::forget(self);
+        Ok((kind, int))
     }
 
     fn int_of(&self, payload: Payload) -> Option<u64> {

@@ -86,8 +86,13 @@ impl Attrs {
 
     /// Returns whether any kind or key of `mask` is present.
     pub fn has_any(&self, mask: &AttrMask) -> bool {
+        // Through the fewer keys, since either side may have thousands.
         self.scalars.word.intersects(mask.word())
-            || self.strings().any(|(key, _)| mask.has_string(key))
+            || if mask.keys().size_hint().0 < self.strings().len() {
+                mask.keys().any(|key| self.has_string(key))
+            } else {
+                self.strings().any(|(key, _)| mask.has_string(key))
+            }
     }
 
     /// Returns whether `attr` is present with the same value.
@@ -115,17 +120,8 @@ impl Attrs {
         self.extra_or_empty().object(kind).or(may_be_bare.then_some(&WITHOUT_SIZE))
     }
 
-    /// Returns every attribute, in print order.
-    ///
-    /// This copies each string; [`kinds`](Self::kinds) and [`strings`](Self::strings) copy nothing.
-    pub fn iter(&self) -> impl Iterator<Item = Attr> + Clone {
-        let strings = self.strings().map(|(key, value)| Attr::string(key, value));
-        let unknown = self.unknown().cloned().map(Attr::from);
-        self.kinds().filter_map(|kind| self.get(kind)).chain(unknown).chain(strings)
-    }
-
     /// Returns the kinds present, in print order.
-    pub fn kinds(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
+    pub fn kinds(&self) -> impl ExactSizeIterator<Item = Kind> + Clone + use<> {
         self.scalars.word.kinds()
     }
 

@@ -76,6 +76,9 @@ impl AttrBuilder {
     }
 
     /// Adds every attribute of `other`. Where both have a kind or key, `other`'s value wins.
+    ///
+    /// Keys out of order move those after them, as in [`add_string`](Self::add_string). To gather
+    /// many sets, [`extend`](Extend::extend) once with all their attributes.
     pub fn add_all(&mut self, other: &Attrs) -> &mut AttrBuilder {
         for kind in other.kinds() {
             match other.object(kind) {
@@ -234,24 +237,42 @@ impl Extend<Attr> for AttrBuilder {
 impl<'a> Extend<&'a Attr> for AttrBuilder {
     #[inline]
     fn extend<I: IntoIterator<Item = &'a Attr>>(&mut self, attrs: I) {
-        let (mut later, mut all_unknown) = (Vec::new(), Vec::new());
+        let mut later = Vec::new();
         for attr in attrs {
-            match &attr.0 {
-                Repr::Scalar(kind, int) => self.0.scalars.insert(*kind, *int),
-                Repr::Object(kind, object) => self.add_object(*kind, object.clone()),
-                Repr::Unknown(unknown) => all_unknown.push(unknown.clone()),
-                Repr::String(pair) => {
-                    let (key, value) = (pair.key(), pair.value());
-                    if !(later.is_empty() && self.extra_mut().strings.try_push(key, value)) {
-                        later.push((key, value));
-                    }
-                }
+            // One test for the usual case. A `match` becomes a jump that is often mispredicted.
+            if let Repr::Scalar(kind, int) = attr.0 {
+                self.0.scalars.insert(kind, int);
+            } else if !(later.is_empty() && self.add_if_last_string(attr)) {
+                self.add_or_put_off(attr, &mut later);
             }
         }
-        self.add_all_unknown(all_unknown);
         if !later.is_empty() {
-            self.extra_mut().strings.insert_all(later.into_iter());
+            self.add_put_off(&later);
         }
+    }
+}
+
+impl AttrBuilder {
+    #[inline]
+    fn add_if_last_string(&mut self, attr: &Attr) -> bool {
+        matches!(&attr.0, Repr::String(pair)
+            if self.extra_mut().strings.try_push_joined(pair.bytes(), pair.key()))
+    }
+
+    #[inline(never)]
+    fn add_or_put_off<'a>(&mut self, attr: &'a Attr, later: &mut Vec<&'a Attr>) {
+        match &attr.0 {
+            Repr::Object(kind, object) => self.add_object(*kind, object.clone()),
+            _ => later.push(attr),
+        }
+    }
+
+    /// Adds strings and unknown attributes, with one sort for each.
+    #[cold]
+    fn add_put_off(&mut self, attrs: &[&Attr]) {
+        self.add_all_unknown(attrs.iter().filter_map(|attr| attr.as_unknown()).cloned().collect());
+        let pairs = attrs.iter().filter_map(|attr| attr.key().zip(attr.value()));
+        self.extra_mut().strings.insert_all(pairs);
     }
 }
 
@@ -260,6 +281,20 @@ impl FromIterator<Attr> for AttrBuilder {
         let mut builder = AttrBuilder::new();
         builder.extend(attrs);
         builder
+    }
+}
+
+impl<'a> FromIterator<&'a Attr> for AttrBuilder {
+    fn from_iter<I: IntoIterator<Item = &'a Attr>>(attrs: I) -> AttrBuilder {
+        let mut builder = AttrBuilder::new();
+        builder.extend(attrs);
+        builder
+    }
+}
+
+impl From<&Attrs> for AttrBuilder {
+    fn from(attrs: &Attrs) -> AttrBuilder {
+        attrs.to_builder()
     }
 }
 

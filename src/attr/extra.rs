@@ -130,6 +130,10 @@ impl Extra {
         self.unknown_entries().iter().filter_map(Entry::unknown)
     }
 
+    pub(super) fn unknown_at(&self, index: usize) -> Option<&UnknownAttr> {
+        self.unknown_entries().get(index)?.unknown()
+    }
+
     /// Where in `entries` the attribute named like `wanted` is, or would go.
     fn search_unknown(&self, wanted: &UnknownAttr) -> Result<usize, usize> {
         // Objects have no identity, which sorts them first.
@@ -166,6 +170,11 @@ impl Extra {
 
     pub(crate) fn with_string(&self, key: &[u8], value: &[u8]) -> Extra {
         Extra { entries: self.entries.clone(), strings: self.strings.with(key, value) }
+    }
+
+    /// Whether this is what [`with_string`](Self::with_string) would make of `old`.
+    pub(crate) fn is_with_string(&self, old: &Extra, key: &[u8], value: &[u8]) -> bool {
+        self.entries == old.entries && self.strings.is_with(&old.strings, key, value)
     }
 
     /// The bytes of text and numbers, which is what copying or printing costs.

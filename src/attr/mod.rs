@@ -5,6 +5,7 @@ mod attrs;
 mod builder;
 pub(crate) mod escape;
 mod extra;
+mod iter;
 mod kind;
 mod mask;
 mod order;
@@ -25,6 +26,7 @@ mod word;
 pub use attribute::Attr;
 pub use attrs::Attrs;
 pub use builder::AttrBuilder;
+pub use iter::AttrIter;
 pub use kind::Kind;
 pub use mask::{AttrMask, Selector};
 pub use payload::{

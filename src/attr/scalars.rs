@@ -1,49 +1,60 @@
 //! The part of a set that owns no memory: the flag word and the integer payloads.
 
+use std::hash::{Hash, Hasher};
+
 use super::row::Payload;
 use super::{Align, Kind, Word};
 
-/// Where in [`Scalars::ints`] a kind keeps its payload.
+/// Where a kind keeps its payload. All but `word` and `shift` could be worked out, but building a
+/// set is mostly [`Scalars::insert`], and a load is cheaper than a shift.
 #[derive(Clone, Copy)]
 struct Field {
+    /// The index into [`Scalars::ints`].
     word: u8,
     shift: u8,
-    mask: u64,
-    /// The two alignments are in the flag word instead.
-    alignment: Word,
+    /// The bits of that word that are not the payload's.
+    others: u64,
+    /// What moves a payload into its bits, or 0 if it has none.
+    factor: u64,
+    /// The bits of the flag word that hold the payload of `align`, for that kind alone.
+    align: u64,
 }
 
 /// A field per kind and the number of words that they fill. Widest first, so that none straddles
 /// two words.
 const LAYOUT: ([Field; Kind::COUNT], usize) = {
-    let mut fields = [Field { word: 0, shift: 0, mask: 0, alignment: Word::empty() }; Kind::COUNT];
+    let none = Field { word: 0, shift: 0, others: u64::MAX, factor: 0, align: 0 };
+    let mut fields = [none; Kind::COUNT];
     let mut used = 0;
     let mut width = u64::BITS;
     while width > 0 {
         let mut row = 0;
         while row < Kind::COUNT {
             if Kind::from_row(row).row().payload.packed_bits() == width {
-                let mask = u64::MAX >> (u64::BITS - width);
-                fields[row] = Field {
-                    word: (used / 64) as u8,
-                    shift: (used % 64) as u8,
-                    mask,
-                    ..fields[row]
-                };
+                let (word, shift) = ((used / u64::BITS) as u8, (used % u64::BITS) as u8);
+                let others = !(u64::MAX >> (u64::BITS - width) << shift);
+                fields[row] = Field { word, shift, others, factor: 1 << shift, align: 0 };
                 used += width;
             }
             row += 1;
         }
         width /= 2;
     }
-    fields[Kind::ALIGN.index()].alignment = Word::ALIGN;
-    fields[Kind::STACK_ALIGN.index()].alignment = Word::STACK_ALIGN;
-    (fields, used.div_ceil(u64::BITS) as usize)
+    // A flag rewrites a word too. If all chose the same, each would wait for the one before.
+    let (words, mut row) = (used.div_ceil(u64::BITS) as usize, 0);
+    while row < Kind::COUNT {
+        if fields[row].factor == 0 {
+            fields[row].word = (row % words) as u8;
+        }
+        row += 1;
+    }
+    fields[Kind::ALIGN.index()].align = Word::ALIGN.bits() as u64;
+    (fields, words)
 };
 const FIELDS: &[Field; Kind::COUNT] = &LAYOUT.0;
 
 /// The fields of absent kinds are zero, so equal contents have equal bits.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, Eq)]
 pub(crate) struct Scalars {
     pub(crate) word: Word,
     pub(crate) ints: [u64; Scalars::INT_WORDS],
@@ -61,7 +72,7 @@ impl Scalars {
             Payload::StackAlign => self.word.stack_align().map_or(0, Align::bytes),
             _ => {
                 let field = FIELDS[kind.index()];
-                self.ints[usize::from(field.word)] >> field.shift & field.mask
+                (self.ints[usize::from(field.word)] & !field.others) >> field.shift
             }
         }
     }
@@ -70,24 +81,43 @@ impl Scalars {
     /// written too, under an empty mask.
     #[inline]
     pub(crate) fn insert(&mut self, kind: Kind, int: u64) {
-        self.word = self.word.with_alignment(FIELDS[kind.index()].alignment, int) | Word::of(kind);
-        self.set_packed(kind, int);
+        let field = &FIELDS[kind.index()];
+        debug_assert!(
+            field.factor == 0 || int <= !field.others >> field.shift,
+            "`{kind}` has outgrown its packed bits"
+        );
+        self.word = self.word.with_align(field.align, int) | Word::of(kind);
+        let packed = &mut self.ints[usize::from(field.word)];
+        *packed = *packed & field.others | int.wrapping_mul(field.factor);
+        if kind == Kind::STACK_ALIGN {
+            self.word = self.word.with_stack_align(int);
+        }
     }
 
     #[inline]
     pub(crate) fn remove(&mut self, kind: Kind) {
-        self.word -= Word::of(kind) | FIELDS[kind.index()].alignment;
-        self.set_packed(kind, 0);
+        self.word -= match kind {
+            Kind::ALIGN => Word::of(kind) | Word::ALIGN,
+            Kind::STACK_ALIGN => Word::of(kind) | Word::STACK_ALIGN,
+            _ => Word::of(kind),
+        };
+        let field = &FIELDS[kind.index()];
+        self.ints[usize::from(field.word)] &= field.others;
     }
+}
 
+impl PartialEq for Scalars {
+    /// Word by word, as they were stored. The derived form calls `memcmp`, whose wide loads stall
+    /// on a builder that has just been filled.
     #[inline]
-    fn set_packed(&mut self, kind: Kind, int: u64) {
-        let field = FIELDS[kind.index()];
-        debug_assert!(
-            int <= field.mask || !field.alignment.is_empty(),
-            "`{kind}` has outgrown its packed bits"
-        );
-        let word = &mut self.ints[usize::from(field.word)];
-        *word = *word & !(field.mask << field.shift) | (int & field.mask) << field.shift;
+    fn eq(&self, other: &Scalars) -> bool {
+        let pairs = self.ints.iter().zip(&other.ints);
+        (self.word == other.word) & (pairs.fold(0, |differing, (a, b)| differing | a ^ b) == 0)
+    }
+}
+
+impl Hash for Scalars {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.word, self.ints).hash(state);
     }
 }

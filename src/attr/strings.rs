@@ -58,6 +58,10 @@ impl Strings {
         self.entries.iter().map(|entry| (entry.key(&self.bytes), entry.value(&self.bytes)))
     }
 
+    pub(super) fn pair_at(&self, index: usize) -> (&[u8], &[u8]) {
+        (self.entries[index].key(&self.bytes), self.entries[index].value(&self.bytes))
+    }
+
     /// The pairs as text, if there are any and one pass over the buffer shows that none needs an escape.
     #[inline]
     pub(super) fn iter_plain(&self) -> Option<impl Iterator<Item = (&str, &str)>> {
@@ -84,24 +88,35 @@ impl Strings {
         self.entries.binary_search_by(|entry| entry.key(&self.bytes).cmp(key))
     }
 
-    /// `key` must sort after all that are present.
+    /// Appends the pair that `parts` spell, whose key must sort after all that are present.
     #[inline]
-    fn push(&mut self, key: &[u8], value: &[u8]) {
+    fn push_parts<const N: usize>(&mut self, parts: [&[u8]; N], key: &[u8]) {
         let start = self.bytes.len();
         self.lengths |= length_bit(key);
-        self.bytes.extend_from_slice(key);
-        self.bytes.extend_from_slice(value);
+        parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
         self.entries.push(Entry { start, key_end: start + key.len(), end: self.bytes.len() });
+    }
+
+    #[inline]
+    fn push(&mut self, key: &[u8], value: &[u8]) {
+        self.push_parts([key, value], key);
+    }
+
+    #[inline]
+    fn sorts_last(&self, key: &[u8]) -> bool {
+        self.entries.last().is_none_or(|last| precedes(last.key(&self.bytes), key))
     }
 
     /// Adds the pair if its key sorts last, as keys mostly do.
     #[inline]
-    pub(super) fn try_push(&mut self, key: &[u8], value: &[u8]) -> bool {
-        let is_last = self.entries.last().is_none_or(|last| precedes(last.key(&self.bytes), key));
-        if is_last {
-            self.push(key, value);
-        }
-        is_last
+    fn try_push(&mut self, key: &[u8], value: &[u8]) -> bool {
+        self.sorts_last(key).then(|| self.push(key, value)).is_some()
+    }
+
+    /// The same with one copy, for a `key` that is followed by its value in `joined`.
+    #[inline]
+    pub(super) fn try_push_joined(&mut self, joined: &[u8], key: &[u8]) -> bool {
+        self.sorts_last(key).then(|| self.push_parts([joined], key)).is_some()
     }
 
     #[inline]
@@ -150,10 +165,28 @@ impl Strings {
         copy
     }
 
-    /// Inserts many with one sort. Of equal keys the last wins.
+    /// Whether this is what [`with`](Self::with) would make of `old`.
+    pub(super) fn is_with(&self, old: &Strings, key: &[u8], value: &[u8]) -> bool {
+        let found = old.search(key);
+        let (Ok(at) | Err(at)) = found;
+        let after = at + usize::from(found.is_ok());
+        self.len() == at + 1 + (old.len() - after)
+            && self.pair_at(at) == (key, value)
+            && (0..at).all(|n| self.pair_at(n) == old.pair_at(n))
+            && (after..old.len())
+                .zip(at + 1..)
+                .all(|(n, ours)| self.pair_at(ours) == old.pair_at(n))
+    }
+
+    /// Inserts many with at most one sort. Of equal keys the last wins.
     pub(super) fn insert_all<'a>(&mut self, pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) {
+        /// Moving the tail this often costs no more than building the set again.
+        const FEW: usize = 4;
+        let mut all: Vec<_> = pairs.skip_while(|(key, value)| self.try_push(key, value)).collect();
+        if all.len() <= FEW {
+            return all.into_iter().for_each(|(key, value)| self.insert(key, value));
+        }
         let old = std::mem::take(self);
-        let mut all: Vec<_> = pairs.collect();
         all.splice(..0, old.iter());
         all.sort_by_key(|(key, _)| *key);
         for run in all.chunk_by(|a, b| a.0 == b.0) {
@@ -187,10 +220,11 @@ impl Strings {
     }
 }
 
-/// `a < b`. The first byte mostly decides, without a call.
+/// `a < b`. The first eight bytes mostly decide, without a call.
 #[inline]
 fn precedes(a: &[u8], b: &[u8]) -> bool {
-    a.first() < b.first() || a < b
+    let head = |key: &[u8]| key.first_chunk().copied().map(u64::from_be_bytes);
+    head(a).zip(head(b)).is_some_and(|(a, b)| a < b) || a < b
 }
 
 impl PartialEq for Strings {

@@ -36,16 +36,34 @@ bitflags! {
     }
 }
 
+const fn is_among(kind: Kind, kinds: &[Kind]) -> bool {
+    match kinds {
+        [first, rest @ ..] => first.index() == kind.index() || is_among(kind, rest),
+        [] => false,
+    }
+}
+
 /// Kinds of a lower rank get lower bits.
 const fn rank(kind: Kind) -> u8 {
+    const COMMON_WITH_PAYLOAD: &[Kind] = &[
+        Kind::ALIGN,
+        Kind::BY_VAL,
+        Kind::CAPTURES,
+        Kind::DEAD_ON_RETURN,
+        Kind::DEREFERENCEABLE,
+        Kind::DEREFERENCEABLE_OR_NULL,
+        Kind::RANGE,
+        Kind::SRET,
+    ];
     let row = kind.row();
-    let is_flag = matches!(row.payload, Payload::Flag | Payload::OptionalBytes);
-    if !row.places.contains(Places::PARAM) || (row.payload.is_object() && !is_flag) {
+    if is_among(kind, COMMON_WITH_PAYLOAD) {
+        0
+    } else if is_among(kind, &[Kind::NEST, Kind::NO_EXT, Kind::SWIFT_ASYNC]) {
         2
-    } else if row.payload.is_int() {
+    } else if row.places.contains(Places::PARAM) && matches!(row.payload, Payload::Flag) {
         1
     } else {
-        0
+        2
     }
 }
 
@@ -87,13 +105,32 @@ static ROW_OF_BIT: [u128; u128::BITS as usize] = {
 };
 
 #[inline]
-fn set_bits(mut bits: u128) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
+fn take_lowest(bits: &mut u128) -> Option<usize> {
+    let lowest = (*bits != 0).then(|| bits.trailing_zeros() as usize);
+    *bits &= bits.wrapping_sub(1);
+    lowest
 }
+
+/// Kinds in print order: a bit for each row that is still to come.
+#[derive(Clone)]
+pub(crate) struct Kinds(u128);
+
+impl Iterator for Kinds {
+    type Item = Kind;
+
+    #[inline]
+    fn next(&mut self) -> Option<Kind> {
+        take_lowest(&mut self.0).map(Kind::from_row)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let len = self.0.count_ones() as usize;
+        (len, Some(len))
+    }
+}
+
+impl ExactSizeIterator for Kinds {}
 
 impl Word {
     #[inline]
@@ -108,9 +145,14 @@ impl Word {
 
     /// The kinds present, in print order.
     #[inline]
-    pub(crate) fn kinds(self) -> impl Iterator<Item = Kind> + Clone {
-        let present = set_bits((self & Word::KINDS).bits());
-        set_bits(present.fold(0, |rows, bit| rows | ROW_OF_BIT[bit])).map(Kind::from_row)
+    pub(crate) fn kinds(self) -> Kinds {
+        Kinds(self.kind_bits().fold(0, |rows, bit| rows | ROW_OF_BIT[bit]))
+    }
+
+    #[inline]
+    fn kind_bits(self) -> impl Iterator<Item = usize> {
+        let mut bits = (self & Word::KINDS).bits();
+        std::iter::from_fn(move || take_lowest(&mut bits))
     }
 
     #[inline]
@@ -128,12 +170,17 @@ impl Word {
         Align::from_field((self.bits() >> STACK_ALIGN_SHIFT) as u8)
     }
 
-    /// Replaces the alignment in `field`, which is `ALIGN`, `STACK_ALIGN` or empty. Zero bytes is none.
+    /// Replaces those bits of `align` that are in `mask`, which is all or none of them.
     #[inline]
-    pub(super) fn with_alignment(self, field: Word, bytes: u64) -> Word {
-        let log2_plus_one = u128::from(u64::BITS - bytes.leading_zeros());
-        let in_both = Word::from_bits_retain(log2_plus_one << STACK_ALIGN_SHIFT | log2_plus_one);
-        (self - field) | (in_both & field)
+    pub(super) fn with_align(self, mask: u64, bytes: u64) -> Word {
+        let differing = (self.bits() as u64 ^ u64::from(bytes.trailing_zeros() + 1)) & mask;
+        Word::from_bits_retain(self.bits() ^ u128::from(differing))
+    }
+
+    #[cold]
+    pub(super) fn with_stack_align(self, bytes: u64) -> Word {
+        let log2_plus_one = u128::from(bytes.trailing_zeros() + 1);
+        (self - Word::STACK_ALIGN) | Word::from_bits_retain(log2_plus_one << STACK_ALIGN_SHIFT)
     }
 
     #[inline]
@@ -215,13 +262,23 @@ const FUNCTION_BIT_OF_KIND: &[u32; Kind::COUNT] = &{
     bits
 };
 
+/// The same, by the kind's bit in a [`Word`].
+static FUNCTION_BIT_OF_BIT: [u32; u128::BITS as usize] = {
+    let mut bits = [0; u128::BITS as usize];
+    let mut row = 0;
+    while row < Kind::COUNT {
+        bits[BIT_OF_KIND[row] as usize] = FUNCTION_BIT_OF_KIND[row];
+        row += 1;
+    }
+    bits
+};
+
 impl FunctionSummary {
     pub(crate) const EMPTY: FunctionSummary = FunctionSummary(0);
 
     pub(crate) fn new(word: Word, has_strings: bool) -> FunctionSummary {
         let strings = if has_strings { SOME_STRING } else { 0 };
-        let kinds = word.kinds().map(|kind| FUNCTION_BIT_OF_KIND[kind.index()]);
-        FunctionSummary(kinds.fold(strings, |all, bit| all | bit))
+        FunctionSummary(word.kind_bits().fold(strings, |all, bit| all | FUNCTION_BIT_OF_BIT[bit]))
     }
 
     /// Whether the set has `kind`, or `None` if only the whole word can tell.

@@ -55,16 +55,17 @@ impl Arena {
         self.rest.get()?.get(top)?.get()?[middle].get()?[bottom].get()
     }
 
-    /// Stores `set` under its id, which must be unused.
+    /// Stores what `make` returns under `id`, which must be unused. A set that came by value would
+    /// be copied twice on its way into the cell.
     #[inline]
-    pub(super) fn push(&self, set: AttrSet) -> &AttrSet {
-        let (page, offset) = (set.id.0 as usize / PAGE_SETS, set.id.0 as usize % PAGE_SETS);
+    pub(super) fn push(&self, id: SetId, make: impl FnOnce() -> AttrSet) -> &AttrSet {
+        let (page, offset) = (id.0 as usize / PAGE_SETS, id.0 as usize % PAGE_SETS);
         let link = self.first.get(page).unwrap_or_else(|| {
             let [top, middle, bottom] = path(page);
             &level(&level(&level(&self.rest)[top])[middle])[bottom]
         });
         let page = link.get_or_init(|| Box::new([const { OnceLock::new() }; PAGE_SETS]));
-        page[offset].get_or_init(|| set)
+        page[offset].get_or_init(make)
     }
 
     /// The bytes that an arena holds once it has `sets`.

@@ -67,7 +67,13 @@ fn of_extra(extra: &Extra) -> u32 {
 
 #[inline]
 pub(super) fn of_set(scalars: &Scalars, extra: Option<&Extra>) -> u32 {
-    of_scalars(scalars).wrapping_add(extra.map_or(0, of_extra))
+    extra.map_or(0, of_extra).wrapping_add(of_scalars(scalars))
+}
+
+/// Stands for the edit that adds a string to the set with `id`.
+#[inline]
+pub(super) fn of_string_edit(id: u32, key: &[u8], value: &[u8]) -> u32 {
+    spread(SEED.bytes.hash_one((id, key, value))) as u32
 }
 
 /// What a set adds to the hash of a list when it stands at `position`; 0 for the empty set.

@@ -94,17 +94,15 @@ mod timing {
     use std::time::Duration;
 
     static NANOS: AtomicU64 = AtomicU64::new(0);
-    static HOLDS: AtomicU64 = AtomicU64::new(0);
 
     impl Drop for super::HoldTimer {
         fn drop(&mut self) {
             NANOS.fetch_add(self.0.elapsed().as_nanos() as u64, Relaxed);
-            HOLDS.fetch_add(1, Relaxed);
         }
     }
 
-    /// Returns how long, and how many times, the global lock has been held. For benchmarks only.
-    pub fn global_lock_time() -> (Duration, u64) {
-        (Duration::from_nanos(NANOS.load(Relaxed)), HOLDS.load(Relaxed))
+    /// Returns how long the global lock has been held. For benchmarks only.
+    pub fn global_lock_time() -> Duration {
+        Duration::from_nanos(NANOS.load(Relaxed))
     }
 }

@@ -1,5 +1,6 @@
 //! The handle to a list: building, querying and comparing.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::iter::FusedIterator;
@@ -71,9 +72,22 @@ impl AttrList {
         AttrList::from_slots(ctx, draft.slots())
     }
 
-    #[inline]
     pub(super) fn from_slots(ctx: &Context, slots: Slots<'_>) -> AttrList {
         AttrList(list_table::intern(ctx, slots))
+    }
+
+    /// Becomes the list with `id` at a near `position`. This list must not be another context's.
+    pub(super) fn put(&mut self, ctx: &Context, position: usize, id: SetId) {
+        let Slots { near, far } = self.contents().slots();
+        if near.0[position] == id {
+            return;
+        }
+        let near = near.with(position, id);
+        // The usual case gets a lookup of its own, without the loops over far slots.
+        *self = match far {
+            [] => AttrList(list_table::intern(ctx, Slots { near: &near, far: &[] })),
+            _ => AttrList::from_slots(ctx, Slots { near: &{ near }, far }),
+        };
     }
 
     #[inline]
@@ -200,6 +214,19 @@ impl PartialEq for AttrList {
 }
 
 impl Eq for AttrList {}
+
+/// Lists sort as the sequences of their places and sets do, the same in every context and process.
+impl Ord for AttrList {
+    fn cmp(&self, other: &AttrList) -> Ordering {
+        if AttrList::ptr_eq(self, other) { Ordering::Equal } else { self.iter().cmp(other) }
+    }
+}
+
+impl PartialOrd for AttrList {
+    fn partial_cmp(&self, other: &AttrList) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl Hash for AttrList {
     #[inline]

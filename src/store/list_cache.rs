@@ -97,7 +97,7 @@ impl<Node> ListCache<Node> {
     }
 
     /// A live list that may have `key`. The caller compares contents.
-    #[inline]
+    #[inline(always)]
     pub(super) fn guess(&self, key: u64) -> Option<Arc<Node>> {
         let bucket = Bucket::of(self.current()?, key);
         let way = bucket.find(tag(key))?;

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::editor::Editor;
 use super::list::AttrList;
 use super::set::{AttrSet, SetId};
-use super::slots::{Seat, Slots};
+use super::slots::Seat;
 use crate::attr::{Attr, Attrs, Place, Selector};
 
 /// Single edits. Each points this handle at a list of `ctx`, importing what came from another.
@@ -20,14 +20,6 @@ impl AttrList {
                 Some((position, self.contents().slots().near.0[position]))
             }
             _ => None,
-        }
-    }
-
-    #[inline]
-    fn put(&mut self, ctx: &Context, position: usize, id: SetId) {
-        let Slots { near, far } = self.contents().slots();
-        if near.0[position] != id {
-            *self = AttrList::from_slots(ctx, Slots { near: &near.with(position, id), far });
         }
     }
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, Weak};
 use super::context::{Context, Node, Shared};
 use super::hooks::{HoldTimer, Mutex, MutexGuard, pretend_busy, yield_point};
 use super::kept::is_worth_keeping;
-use super::slots::Slots;
+use super::slots::{Far, Near, Slots};
 use super::split_table::{Keyed, SMALLEST_CAPACITY, SplitTable};
 
 struct Entry {
@@ -100,7 +100,7 @@ fn is_list(node: &Node, context: &Context, slots: Slots<'_>) -> bool {
 }
 
 /// Returns the one list of `context` that has `slots`, or `None` for the empty list.
-#[inline]
+#[inline(always)]
 pub(super) fn intern(context: &Context, slots: Slots<'_>) -> Option<Arc<Node>> {
     if slots.is_empty() {
         return None;
@@ -108,11 +108,13 @@ pub(super) fn intern(context: &Context, slots: Slots<'_>) -> Option<Arc<Node>> {
     let shared = context.shared();
     let key = slots.key(&shared.secrets);
     let cached = shared.cache.guess(key).filter(|node| node.contents.slots() == slots);
-    Some(cached.unwrap_or_else(|| intern_locked(context, slots, key)))
+    Some(cached.unwrap_or_else(|| intern_locked(context, *slots.near, slots.far, key)))
 }
 
-fn intern_locked(context: &Context, slots: Slots<'_>, key: u64) -> Arc<Node> {
-    let shared = context.shared();
+/// `near` comes by value, so that a caller can keep it in registers until its cache misses.
+#[inline(never)]
+fn intern_locked(context: &Context, near: Near, far: &[Far], key: u64) -> Arc<Node> {
+    let (shared, slots) = (context.shared(), Slots { near: &near, far });
     let mut locked = lock();
     let mut wants_cache = locked.had_to_wait || pretend_busy();
     let (node, existed) = match locked.table.find(key, |at| at.key == key).map(Entry::upgrade) {

@@ -1,6 +1,7 @@
 //! A handle to one set.
 
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use super::context::{Context, Shared};
 use super::list::AttrList;
 use super::set::{AttrSet, NO_ATTRS, SetId};
-use crate::attr::{Attrs, Place};
+use crate::attr::{Attr, AttrIter, Attrs, Place};
 
 /// An [`AttrSet`] that borrows from nothing, for a host that keeps one set in a value of its own.
 ///
@@ -81,6 +82,27 @@ impl PartialEq for OwnedSet {
 }
 
 impl Eq for OwnedSet {}
+
+impl Ord for OwnedSet {
+    fn cmp(&self, other: &OwnedSet) -> Ordering {
+        (**self).cmp(other)
+    }
+}
+
+impl PartialOrd for OwnedSet {
+    fn partial_cmp(&self, other: &OwnedSet) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<'a> IntoIterator for &'a OwnedSet {
+    type Item = Attr;
+    type IntoIter = AttrIter<'a>;
+
+    fn into_iter(self) -> AttrIter<'a> {
+        self.iter()
+    }
+}
 
 impl Hash for OwnedSet {
     #[inline]

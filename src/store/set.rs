@@ -1,5 +1,6 @@
 //! An interned set.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -10,7 +11,7 @@ use once_cell::race::OnceBox;
 use super::hash;
 use super::hooks::visible;
 use crate::attr::spelling::Style;
-use crate::attr::{Attrs, Extra, FunctionSummary, Scalars};
+use crate::attr::{Attr, AttrIter, Attrs, Extra, FunctionSummary, Scalars};
 
 /// A set's number in its context, in order of arrival.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -211,6 +212,28 @@ impl PartialEq for AttrSet {
 }
 
 impl Eq for AttrSet {}
+
+/// The order of [`Attrs`].
+impl Ord for AttrSet {
+    fn cmp(&self, other: &AttrSet) -> Ordering {
+        if self == other { Ordering::Equal } else { self.attrs.cmp(&other.attrs) }
+    }
+}
+
+impl PartialOrd for AttrSet {
+    fn partial_cmp(&self, other: &AttrSet) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<'a> IntoIterator for &'a AttrSet {
+    type Item = Attr;
+    type IntoIter = AttrIter<'a>;
+
+    fn into_iter(self) -> AttrIter<'a> {
+        self.iter()
+    }
+}
 
 impl Hash for AttrSet {
     #[inline]

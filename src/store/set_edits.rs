@@ -1,5 +1,6 @@
 //! From one interned set to another. In each edit, the id must be one of this table's.
 
+use super::hash;
 use super::set::{Probe, SetId};
 use super::set_table::{IfAbsent, SetTable};
 use super::shortcuts::Step;
@@ -75,8 +76,18 @@ impl SetTable {
         if set.string_bytes(key) == Some(value) {
             return from;
         }
-        let extra = set.extra_or_empty().with_string(key, value);
-        self.find_or_insert(Probe::new(set.scalars(), Some(&extra))).id
+        // Checking a guess at the result is three times as fast as building it to look it up.
+        let (old, edit) = (set.extra_or_empty(), hash::of_string_edit(from.0, key, value));
+        let guess = self.get(self.recent.guess(edit));
+        if guess.scalars() == set.scalars()
+            && guess.extra_or_empty().is_with_string(old, key, value)
+        {
+            return guess.id;
+        }
+        let id =
+            self.find_or_insert(Probe::new(set.scalars(), Some(&old.with_string(key, value)))).id;
+        self.recent.remember(edit, id);
+        id
     }
 
     #[inline(always)]

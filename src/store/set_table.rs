@@ -61,7 +61,7 @@ pub(super) enum IfAbsent {
 impl SetTable {
     pub(super) fn new() -> SetTable {
         let arena = Arena::new();
-        arena.push(AttrSet::empty());
+        arena.push(SetId::EMPTY, AttrSet::empty);
         let (memo, recent) = (EditMemo::new(), RecentSets::new());
         SetTable { memo, recent, arena, index: Mutex::default(), text: TextCount::default() }
     }
@@ -111,7 +111,9 @@ impl SetTable {
             return Some(self.get(SetId::EMPTY));
         }
         let mut index = self.index.lock();
-        let set = match index.entries.find(key(probe.hash), |at| probe.matches(self.get(at.id))) {
+        let wanted = key(probe.hash);
+        let is_match = |entry: &Entry| entry.key() == wanted && probe.matches(self.get(entry.id));
+        let set = match index.entries.find(wanted, is_match) {
             Some(entry) => self.get(entry.id),
             None if if_absent == IfAbsent::Insert => self.insert(&mut index, probe),
             None => return None,
@@ -125,7 +127,7 @@ impl SetTable {
     fn insert(&self, index: &mut Index, probe: Probe<'_>) -> &AttrSet {
         let id = index.entries.len() as u32 + 1;
         assert!(id < SetId::LIMIT, "2^31 sets would need over 200 GB");
-        let set = self.arena.push(probe.to_set(SetId(id)));
+        let set = self.arena.push(SetId(id), || probe.to_set(SetId(id)));
         index.extra_bytes += set.extra().map_or(0, Extra::heap_bytes);
         index.entries.insert(Entry { hash: set.hash, id: set.id });
         set

@@ -41,7 +41,7 @@ impl<T> OnDemand<T> {
     }
 }
 
-/// The set that was last found for a hash. The caller compares contents.
+/// The set that was last found for a hash, of its contents or of the edit that made it. The caller compares contents.
 pub(super) struct RecentSets(OnDemand<[AtomicU32; RecentSets::LENGTH]>);
 
 impl RecentSets {

@@ -26,12 +26,14 @@ pub(super) enum Seat {
 impl Seat {
     #[inline]
     pub(super) fn of(place: Place) -> Seat {
-        match place {
-            Place::Function => Seat::Near(0),
-            Place::Return => Seat::Near(1),
-            Place::Param(n @ ..NEAR_PARAMS) => Seat::Near(FIRST_PARAM + n as usize),
-            Place::Param(n) => Seat::Far(n),
-        }
+        // Written as a sum, so that a place that is not a constant costs no branch.
+        let param = if let Place::Param(n) = place { n } else { 0 };
+        let first = match place {
+            Place::Function => 0,
+            Place::Return => 1,
+            Place::Param(_) => FIRST_PARAM,
+        };
+        if param < NEAR_PARAMS { Seat::Near(first + param as usize) } else { Seat::Far(param) }
     }
 }
 
@@ -51,10 +53,21 @@ pub(super) struct Near(pub(super) [SetId; NEAR_SLOTS]);
 impl Near {
     pub(super) const EMPTY: Near = Near([SetId::EMPTY; NEAR_SLOTS]);
 
-    /// A copy with `id` at `position`. Storing one id and then loading its pair would stall.
-    #[inline]
+    /// A copy with `id` at `position`, made in registers. Storing one id and then loading its pair
+    /// would stall, and comparing positions would mispredict.
+    #[inline(always)]
     pub(super) fn with(&self, position: usize, id: SetId) -> Near {
-        Near(std::array::from_fn(|n| if n == position { id } else { self.0[n] }))
+        const FACTORS: [[u64; 4]; NEAR_SLOTS] = {
+            let (mut factors, mut n) = ([[0; 4]; NEAR_SLOTS], 0);
+            while n < NEAR_SLOTS {
+                factors[n][n / 2] = 1 << (32 * (n % 2));
+                n += 1;
+            }
+            factors
+        };
+        let (old, flipped) = (self.words(), u64::from(self.0[position].0 ^ id.0));
+        let word = |pair: usize| old[pair] ^ (flipped * FACTORS[position][pair]);
+        Near(std::array::from_fn(|n| SetId((word(n / 2) >> (32 * (n % 2))) as u32)))
     }
 
     /// The ids in pairs, which halves the work of hashing and comparing them.

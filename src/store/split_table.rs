@@ -4,6 +4,8 @@
 //! wait for. This is a row of small tables instead, which gains or loses one at a time (linear
 //! hashing), so no call moves more than a few thousand entries.
 
+use std::hint::select_unpredictable;
+
 use hashbrown::HashTable;
 
 use super::hooks::limit;
@@ -21,18 +23,9 @@ pub(super) trait Keyed {
 
 pub(super) struct SplitTable<T> {
     segments: Vec<HashTable<T>>,
+    /// One less than the least power of two that is at least the number of segments.
+    mask: usize,
     len: usize,
-}
-
-/// The segment of `key` when there are `count`. Those that have been split look at one bit more.
-#[inline]
-fn segment_of(key: u64, count: usize) -> usize {
-    if count <= 1 {
-        return 0;
-    }
-    // A segment uses the lowest and the highest bits itself.
-    let (bits, mask) = ((key >> 24) as usize, count.next_power_of_two() - 1);
-    if bits & mask < count { bits & mask } else { bits & mask >> 1 }
 }
 
 /// The segment from which segment `index` is split.
@@ -48,11 +41,19 @@ impl<T> Default for SplitTable<T> {
 
 impl<T> SplitTable<T> {
     pub(super) const fn new() -> Self {
-        SplitTable { segments: Vec::new(), len: 0 }
+        SplitTable { segments: Vec::new(), mask: 0, len: 0 }
     }
 
     pub(super) fn len(&self) -> usize {
         self.len
+    }
+
+    /// The segment of `key`. Those that have been split look at one bit more than the rest.
+    #[inline]
+    fn index_of(&self, key: u64) -> usize {
+        // A segment uses the lowest and the highest bits itself.
+        let index = (key >> 24) as usize & self.mask;
+        select_unpredictable(index < self.segments.len(), index, index & self.mask >> 1)
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
@@ -64,7 +65,7 @@ impl<T> SplitTable<T> {
 impl<T: Keyed> SplitTable<T> {
     #[inline]
     fn segment(&self, key: u64) -> Option<&HashTable<T>> {
-        self.segments.get(segment_of(key, self.segments.len()))
+        self.segments.get(self.index_of(key))
     }
 
     #[inline]
@@ -83,15 +84,15 @@ impl<T: Keyed> SplitTable<T> {
         if self.len >= self.segments.len() * SEGMENT_ENTRIES {
             self.split();
         }
-        let index = segment_of(entry.key(), self.segments.len());
+        let index = self.index_of(entry.key());
         self.segments[index].insert_unique(entry.key(), entry, T::key);
         self.len += 1;
     }
 
     #[inline]
     pub(super) fn remove(&mut self, key: u64, is_wanted: impl FnMut(&T) -> bool) -> Option<T> {
-        let count = self.segments.len();
-        let segment = self.segments.get_mut(segment_of(key, count))?;
+        let (count, index) = (self.segments.len(), self.index_of(key));
+        let segment = self.segments.get_mut(index)?;
         let (removed, _) = segment.find_entry(key, is_wanted).ok()?.remove();
         // Removals leave tombstones that lower `capacity`, so judge by the bytes.
         let wanted = SMALLEST_CAPACITY.max(2 * segment.len());
@@ -127,9 +128,11 @@ impl<T: Keyed> SplitTable<T> {
         self.spread(entries);
     }
 
+    /// Puts back the entries of a segment, once the number of segments has changed.
     fn spread(&mut self, entries: HashTable<T>) {
+        self.mask = self.segments.len().next_power_of_two() - 1;
         for entry in entries {
-            let index = segment_of(entry.key(), self.segments.len());
+            let index = self.index_of(entry.key());
             self.segments[index].insert_unique(entry.key(), entry, T::key);
         }
     }

@@ -9,7 +9,7 @@ use super::grammar::Grammar;
 use super::lexer::{Class, decimal};
 use super::stored;
 use crate::attr::escape::Excerpt;
-use crate::{AttrBuilder, AttrList, Context, Error, ErrorKind, Place};
+use crate::{AttrBuilder, AttrList, Context, Error, ErrorKind, Generations, Place};
 
 /// A place as stored text names it: `fn`, `ret` or `argN`.
 pub(super) struct PlaceName(pub(super) Place);
@@ -73,12 +73,12 @@ impl fmt::Display for AttrList {
     }
 }
 
-/// Reads as [`Context::parse_list`] does, into [`Context::global`], **whose sets are never freed**.
+/// Reads as [`Context::parse_list`] does, into [`Generations::global`].
 impl FromStr for AttrList {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<AttrList, Error> {
-        Context::global().parse_list(text)
+        Generations::global().current().parse_list(text)
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::list::PlaceName;
 use super::stored::Stored;
 use crate::attr::escape::Excerpt;
-use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context};
+use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Generations, OwnedSet};
 
 /// A string: the inline spelling.
 impl Serialize for Attr {
@@ -44,6 +44,21 @@ impl Serialize for AttrSet {
     }
 }
 
+/// The same string as an [`AttrBuilder`].
+impl Serialize for OwnedSet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (**self).serialize(serializer)
+    }
+}
+
+/// Reads into [`Generations::global`].
+impl<'de> Deserialize<'de> for OwnedSet {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<OwnedSet, D::Error> {
+        let attrs = AttrBuilder::deserialize(deserializer)?;
+        Ok(Generations::global().current().intern_owned(&attrs))
+    }
+}
+
 /// A map from `fn`, `ret` and `argN` to the inline spelling of each set that is not empty.
 impl Serialize for AttrList {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -56,7 +71,8 @@ impl Serialize for AttrList {
 }
 
 /// Reads into [`Context::global`], **whose sets are never freed**. A long-running host, or one
-/// that reads untrusted data, should use [`Context::list_seed`].
+/// that reads untrusted data, should use [`Generations::deserialize_list`] or
+/// [`Context::list_seed`].
 impl<'de> Deserialize<'de> for AttrList {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<AttrList, D::Error> {
         Context::global().list_seed().deserialize(deserializer)
@@ -78,6 +94,28 @@ impl Context {
     /// ```
     pub fn list_seed(&self) -> impl for<'de> DeserializeSeed<'de, Value = AttrList> + Copy {
         ListSeed(self)
+    }
+}
+
+impl Generations {
+    /// Deserializes a list into [`Generations::global`], which does not grow for ever. Needs the
+    /// `serde` feature.
+    ///
+    /// In a derive, put `#[serde(deserialize_with = "irattr::Generations::deserialize_list")]` on
+    /// the field. For generations of your own, use `generations.current().list_seed()`.
+    ///
+    /// # Errors
+    /// Fails as `Deserialize` does.
+    ///
+    /// ```
+    /// use irattr::{Generations, Kind, Place};
+    ///
+    /// let mut json = serde_json::Deserializer::from_str(r#"{"fn": "cold"}"#);
+    /// assert!(Generations::deserialize_list(&mut json)?.has(Place::Function, Kind::COLD));
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
+    pub fn deserialize_list<'de, D: Deserializer<'de>>(from: D) -> Result<AttrList, D::Error> {
+        Generations::global().current().list_seed().deserialize(from)
     }
 }
 

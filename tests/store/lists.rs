@@ -55,3 +55,35 @@ fn places_convert_to_and_from_llvm_indices() {
     assert!(Place::Param(last + 1).to_llvm_index().is_err());
     assert!(Place::Param(last + 2).to_llvm_index().is_err());
 }
+
+/// Enough edits for the context to guess their results, and for its guesses to collide.
+#[test]
+fn a_repeated_string_edit_gives_the_same_set_as_a_builder() {
+    let (ctx, mut rng) = (Context::new(), fastrand::Rng::with_seed(4));
+    let mut list = AttrList::new();
+    for _ in 0..20_000 {
+        if rng.u8(..4) == 0 {
+            list.clear(&ctx, Place::Return);
+            list.add(&ctx, Place::Return, crate::model::attr(&mut rng));
+        }
+        let mut pick = || ["", "a", "ab", "b"][rng.usize(..4)];
+        let (attr, mut expected) =
+            (Attr::string(pick(), pick()), list.get(Place::Return).to_builder());
+        list.add(&ctx, Place::Return, attr.clone());
+        assert_eq!(**list.get(Place::Return), **expected.add(attr));
+    }
+}
+
+/// A list answers for common kinds itself, and must notice when only the set can tell.
+#[test]
+fn a_list_tells_each_flag_from_every_other() {
+    let ctx = Context::new();
+    for attr in Kind::all().filter_map(|kind| Attr::try_from(kind).ok()) {
+        for place in [Place::Function, Place::Return, Place::Param(4), Place::Param(5)] {
+            let mut list = AttrList::new();
+            list.add(&ctx, place, attr.clone());
+            assert!(Kind::all().filter(|kind| list.has(place, *kind)).eq(attr.kind()), "{attr}");
+            assert!(!list.has_string(place, ""));
+        }
+    }
+}

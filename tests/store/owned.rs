@@ -70,3 +70,36 @@ fn a_list_iterates_from_both_ends_and_knows_how_much_is_left() {
     assert_eq!(format!("{rest:?}"), "[(Function, {nofree})]");
     assert!(rest.next().is_some() && rest.next_back().is_none() && rest.next().is_none());
 }
+
+#[test]
+fn sets_and_lists_sort_by_contents_in_any_context() {
+    let texts = ["", "fn { cold }", "fn { cold } ret { inreg }", "fn { hot }", "ret { align 2 }"];
+    let texts = texts.into_iter().chain(["ret { align 16 }", "arg9 { inreg }", "arg10 { inreg }"]);
+    // Backwards in one of them, so that ids and contents disagree.
+    let (ctx, other) = (Context::new(), Context::new());
+    let mut theirs: Vec<_> =
+        texts.clone().rev().map(|text| other.parse_list(text).unwrap()).collect();
+    theirs.reverse();
+    for (n, ours) in texts.map(|text| ctx.parse_list(text).unwrap()).enumerate() {
+        for (m, list) in theirs.iter().enumerate() {
+            assert_eq!((ours.cmp(list), theirs[n].partial_cmp(list)), (n.cmp(&m), Some(n.cmp(&m))));
+        }
+    }
+    let [small, large] = [4, 5].map(|n| theirs[n].get_owned(Place::Return));
+    assert!(small < large && *small < *large && small >= ctx.intern_owned(&small));
+}
+
+#[test]
+fn a_set_iterates_over_its_attributes_and_knows_how_many_are_left() {
+    let attrs = [Attr::COLD, Attr::HOT, Attr::string("a", ""), Attr::string("b", "c")];
+    let builder: AttrBuilder = attrs.iter().rev().collect();
+    let set = Context::new().intern_owned(&builder);
+    assert!((&builder).into_iter().eq(attrs.clone()) && (&*set).into_iter().eq(&set));
+    assert_eq!((AttrBuilder::from(&**set), set.kinds().len()), (builder, 2));
+
+    let mut rest = set.iter();
+    for left in (1..=4).rev() {
+        assert_eq!((rest.len(), rest.next().as_ref()), (left, Some(&attrs[4 - left])));
+    }
+    assert_eq!((rest.len(), rest.next()), (0, None));
+}

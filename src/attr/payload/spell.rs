@@ -10,20 +10,13 @@ pub(crate) trait Spell {
 impl Spell for u64 {
     #[inline]
     fn spell(&self, out: &mut impl Write) -> Result {
-        const DIGITS: &str = "0123456789";
-        if *self >= 10 {
-            (self / 10).spell(out)?;
-        }
-        out.write_str(&DIGITS[(self % 10) as usize..][..1])
+        out.write_str(itoa::Buffer::new().format(*self))
     }
 }
 
 impl Spell for i64 {
     fn spell(&self, out: &mut impl Write) -> Result {
-        if *self < 0 {
-            out.write_char('-')?;
-        }
-        self.unsigned_abs().spell(out)
+        out.write_str(itoa::Buffer::new().format(*self))
     }
 }
 
