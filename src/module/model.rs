@@ -57,9 +57,13 @@ impl Module {
     /// Returns the function that one of this module's calls names, directly or through aliases.
     /// It needs [`signatures`](super::Reader::signatures).
     pub fn callee_of(&self, call: &Site) -> Option<&Function> {
+        self.functions.get(self.callee_index(call)?)
+    }
+
+    pub(super) fn callee_index(&self, call: &Site) -> Option<usize> {
         match call.callee()? {
-            Callee::Function(index) => self.functions.get(index),
-            Callee::Alias(index) => self.functions.get(self.aliases.get(index)?.function?),
+            Callee::Function(index) => Some(index),
+            Callee::Alias(index) => self.aliases.get(index)?.function,
             Callee::InlineAsm | Callee::Other => None,
         }
     }

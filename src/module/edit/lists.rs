@@ -54,6 +54,45 @@ pub(super) fn define_added_types(steps: &[Step<'_>], outline: &mut Outline) -> R
     Ok(())
 }
 
+/// Which sites an edit is for.
+pub(super) struct Scope<'a> {
+    /// For each function, whether it is.
+    pub(super) picked: &'a [bool],
+    /// Whether none was picked, and so all are.
+    pub(super) is_whole_module: bool,
+    pub(super) calls: bool,
+}
+
+/// A parameter that is named and not there is a slip. But a removal needs it only somewhere: in
+/// some function of a whole module, or among the variadic arguments of a call.
+pub(super) fn check_named_params(
+    steps: &[Step<'_>],
+    module: &Module,
+    scope: &Scope<'_>,
+) -> Result<(), Error> {
+    for step in steps {
+        let Some(place @ Place::Param(_)) = step.place() else { continue };
+        let has_it = |site: &&Site| site.signature().is_some_and(|it| it.type_at(place).is_some());
+        let is_removal = matches!(step, Step::Remove(..));
+        let calls = module.functions().iter().flat_map(Function::calls);
+        let mut calls_with_it = calls.take_while(|_| is_removal && scope.calls).filter(has_it);
+        let mut functions = module.functions().iter().zip(scope.picked);
+        if is_removal && scope.is_whole_module {
+            if !functions.any(|(it, _)| has_it(&it.site())) && calls_with_it.next().is_none() {
+                return Err(refusal(format!("no function has a {place}")));
+            }
+            continue;
+        }
+        let given_it: HashSet<_> =
+            calls_with_it.filter_map(|call| module.callee_of(call)).map(Function::name).collect();
+        let lacks_it = |it: &Function| !has_it(&it.site()) && !given_it.contains(it.name());
+        if let Some((function, _)) = functions.find(|(it, picked)| **picked && lacks_it(it)) {
+            return Err(blame(refusal(format!("there is no {place}")), function, function.site()));
+        }
+    }
+    Ok(())
+}
+
 pub(super) struct ListEditor<'a> {
     pub(super) ctx: &'a Context,
     steps: &'a [Step<'a>],
@@ -64,33 +103,6 @@ pub(super) struct ListEditor<'a> {
 impl<'a> ListEditor<'a> {
     pub(super) fn new(ctx: &'a Context, steps: &'a [Step<'a>], types: TypeTable) -> ListEditor<'a> {
         ListEditor { ctx, steps, types, edited: HashMap::new() }
-    }
-
-    /// A parameter that is named and not there is a slip. But removing from one in a whole module
-    /// is not, as long as some function has it.
-    pub(super) fn check_named_params(
-        &self,
-        module: &Module,
-        picked: &[bool],
-        is_picked_by_name: bool,
-    ) -> Result<(), Error> {
-        for step in self.steps {
-            let Some(place @ Place::Param(_)) = step.place() else { continue };
-            let has_it = |function: &&Function| {
-                function.site().signature().is_some_and(|types| types.type_at(place).is_some())
-            };
-            let all = module.functions().iter().zip(picked);
-            let mut functions = all.filter_map(|(function, picked)| picked.then_some(function));
-            if is_picked_by_name || matches!(step, Step::Add(..)) {
-                if let Some(function) = functions.find(|function| !has_it(function)) {
-                    let error = refusal(format!("there is no {place}"));
-                    return Err(blame(error, function, function.site()));
-                }
-            } else if !functions.any(|function| has_it(&function)) {
-                return Err(refusal(format!("no function has a {place}")));
-            }
-        }
-        Ok(())
     }
 
     fn edit(&mut self, list: &AttrList) -> AttrList {

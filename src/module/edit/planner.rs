@@ -8,7 +8,7 @@ use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 
 use super::groups::{Groups, Version};
-use super::lists::{ListEditor, blame};
+use super::lists::{ListEditor, Scope, blame};
 use super::patch::{self, Patch, Script};
 use super::run::{Patched, Run};
 use super::spelling::Respelling;
@@ -77,8 +77,21 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Every site must come here, edited or not, since it may share a group with one that is.
-    pub(super) fn site(
+    /// Plans for every site, edited or not, since it may share a group with one that is.
+    pub(super) fn sites(&mut self, scope: &Scope<'_>) -> Result<(), Error> {
+        let module = self.module;
+        for (function, &is_picked) in module.functions().iter().zip(scope.picked) {
+            self.site(function, function.site(), is_picked, false)?;
+            for call in function.calls() {
+                let callee = module.callee_index(call);
+                let callee_is_picked = callee.map_or(scope.is_whole_module, |it| scope.picked[it]);
+                self.site(function, call, scope.calls && callee_is_picked, callee_is_picked)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn site(
         &mut self,
         function: &Function,
         site: &'a Site,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::edited::Edited;
 use super::encoding::Encoding;
-use super::lists::{ListEditor, define_added_types};
+use super::lists::{ListEditor, Scope, check_named_params, define_added_types};
 use super::planner::Planner;
 use super::steps::Step;
 use super::unconverted;
@@ -12,7 +12,6 @@ use crate::module::ll;
 use crate::module::model::Module;
 use crate::module::options::Options;
 use crate::module::reader::{Reader, is_bitcode};
-use crate::module::site::Callee;
 use crate::module::symbols::Function;
 use crate::releases::check_writable;
 use crate::{Attr, AttrBuilder, Attrs, Context, Error, ErrorKind, Place, Release, Selector};
@@ -143,14 +142,14 @@ impl<'a> Edit<'a> {
         let options = Options { signatures: true, for_editing: true, ..self.reader.0 };
         let (module, mut outline) = ll::read(&ctx, &text, options)?;
         let picked = self.pick(&module)?;
+        let scope =
+            Scope { picked: &picked, is_whole_module: self.pickers.is_empty(), calls: self.calls };
+        check_named_params(&self.steps, &module, &scope).map_err(|error| error.located(&text))?;
         define_added_types(&self.steps, &mut outline)?;
 
         let lists = ListEditor::new(&ctx, &self.steps, std::mem::take(&mut outline.types));
-        lists
-            .check_named_params(&module, &picked, !self.pickers.is_empty())
-            .map_err(|error| error.located(&text))?;
         let mut planner = Planner::new(&text, &module, &outline, self.release, lists);
-        self.plan(&module, &picked, &mut planner).map_err(|error| error.located(&text))?;
+        planner.sites(&scope).map_err(|error| error.located(&text))?;
         let (script, losses) = planner.finish().map_err(|error| error.located(&text))?;
         let warnings = self.release.map(|release| unconverted::warnings(&text, release));
         let (warnings, skipped) = (warnings.unwrap_or_default(), module.skipped);
@@ -173,28 +172,6 @@ impl<'a> Edit<'a> {
             }
         }
         Ok(picked)
-    }
-
-    fn plan<'m>(
-        &self,
-        module: &'m Module,
-        picked: &[bool],
-        planner: &mut Planner<'m>,
-    ) -> Result<(), Error> {
-        for (function, &is_picked) in module.functions().iter().zip(picked) {
-            planner.site(function, function.site(), is_picked, false)?;
-            for call in function.calls() {
-                let callee = match call.callee() {
-                    Some(Callee::Function(index)) => Some(index),
-                    Some(Callee::Alias(index)) => module.aliases()[index].function(),
-                    _ => None,
-                };
-                let callee_is_picked =
-                    callee.map_or(self.pickers.is_empty(), |index| picked[index]);
-                planner.site(function, call, self.calls && callee_is_picked, callee_is_picked)?;
-            }
-        }
-        Ok(())
     }
 }
 

@@ -49,6 +49,11 @@ impl<'s> TextReader<'s, '_> {
         loop {
             self.printed_nodes();
             let first = self.grammar.lexer.advance();
+            // The `!` of `!7` is a token of its own, so a space may follow it.
+            if first.text == b"!" && self.grammar.lexer.token.class == Class::Integer {
+                let digits = self.grammar.lexer.advance().text;
+                decimal(digits).into_iter().for_each(|number| self.metadata.add(number));
+            }
             match first.class {
                 Class::End => return Ok(()),
                 Class::Name(sigil) if sigil != b'#' && self.grammar.lexer.at(b'=') => {

@@ -1,0 +1,181 @@
+//! Text that real tools and real people write.
+
+use irattr::module::Reader;
+use irattr::rules::Rules;
+use irattr::{Context, ErrorKind, Release};
+
+use crate::support::{assert_fails, data, read, rows, rows_for, sites, try_read};
+
+#[track_caller]
+fn check(module: &str, expected: &str) {
+    assert_eq!(rows(&read(module)).replace('\t', " ").trim_end(), expected);
+}
+
+#[test]
+fn the_syntax_and_the_records_of_llvm_23_are_read() {
+    for name in ["syntax-23.ll", "syntax-23.bc"] {
+        let module = read(data(name));
+        assert_eq!(rows_for(&module, Some(Release::LLVM_23)).into_bytes(), data("syntax-23.rows"));
+        for site in sites(&module) {
+            assert_eq!(Rules::ANY.verify(site.attrs(), site.signature().unwrap()), [], "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_byte_type_is_no_integer() {
+    let faults =
+        |ty| read(format!("declare void @f({ty} range(i8 0, 1))")).functions()[0].site().verify();
+    assert_eq!(["i8", "b8"].map(|ty| faults(ty).unwrap().len()), [0, 1]);
+    assert_fails(try_read("declare void @f(b0)"), ErrorKind::Limit, "1:17: expected a byte type's");
+    assert_fails(try_read("declare void @f(b8388609)"), ErrorKind::Limit, "limit of 2^23");
+}
+
+#[test]
+fn a_reader_can_be_pinned_to_a_release() {
+    let newer = ["() noipa", "(ptr dead_on_return(4))", "(b8)", "() memory(target_mem: read)"];
+    for rest in newer {
+        let text = format!("declare void @f{rest}");
+        let read_as = |release| Reader::new().release(release).read(&Context::new(), &text);
+        assert!(read_as(Release::LLVM_23).is_ok(), "{text}");
+        assert!(read_as(Release::LLVM_22).is_err_and(|error| error.line() == Some(1)), "{text}");
+    }
+}
+
+#[test]
+fn an_unknown_attribute_is_kept_on_request_wherever_it_stands() {
+    let text = "@g = global i8 0 aa
+        define bb i8 @f(i8 more(1, (2)) noundef) dd #0 {
+          call void @f(i8 memory(later: read) 0) ee cold
+          new_instruction i8 0
+        }
+        attributes #0 = { ff=4 }";
+    let reader = Reader::new().keep_unknown(true).skip_unknown(true);
+    let module = reader.read(&Context::new(), text).unwrap().remove(0);
+    let expected = "@f\tself\tfn\tdd ff=4\n@f\tself\tret\tbb\n@f\tself\targ0\tnoundef more(1, (2))\n\
+        @f\tcall:0\tfn\tcold ee\n@f\tcall:0\targ0\tmemory(later: read)\n";
+    assert_eq!(rows(&module), expected);
+    assert_eq!((module.globals()[0].attrs().as_str(), module.skipped()), ("aa", &[][..]));
+}
+
+#[test]
+fn without_the_option_the_error_names_it() {
+    for tail in ["nounwnid", "memory(later: read)"] {
+        let result = try_read(format!("declare void @f() {tail}"));
+        assert_fails(result, ErrorKind::UnknownAttribute, "`keep_unknown`");
+    }
+}
+
+#[test]
+fn of_two_definitions_of_a_group_the_last_wins() {
+    check(
+        "declare void @f() #0 attributes #0 = { cold } attributes #0 = { hot }",
+        "@f self fn hot",
+    );
+}
+
+#[test]
+fn tokens_need_no_space_between_them() {
+    check(
+        "declare void@k(i16zeroext,i8addrspace(1)*nocapture,float,i1)#0nounwind
+        define void@f(i32%0){add i32%0,1call void@k(i16signext-1,ptr null,float inreg-1.0,i1true)\
+        #0add i32 1,%0call void@f(i32-1,b8noundef-1,float inreg-inf),!x ! 0ret void}
+        attributes#0={cold}! 0=! {! \"a\"}",
+        "@k self fn cold nounwind\n@k self arg0 zeroext\n@k self arg1 captures(none)\n\
+        @f call:0 fn cold\n@f call:0 arg0 signext\n@f call:0 arg2 inreg\n\
+        @f call:1 arg1 noundef\n@f call:1 arg2 inreg",
+    );
+    check("declare void @f(i16 range(i16-1,5))", "@f self arg0 range(i16 -1, 5)");
+    assert_fails(
+        try_read("declare void @f() no-unwind"),
+        ErrorKind::UnknownAttribute,
+        "`no-unwind`",
+    );
+}
+
+#[test]
+fn a_long_run_of_tokens_without_spaces_is_read_in_linear_time() {
+    let body = "i1".repeat(200_000);
+    check(&format!("define void @f() {{ {body}call void @f() cold }}"), "@f call:0 fn cold");
+}
+
+#[test]
+fn an_address_space_may_have_a_name_from_the_data_layout() {
+    let layout = r#"target datalayout = "p2(global):32:32-pu3(odd):16:16-A5""#;
+    let held = |name| format!(r#"{layout} declare void @f(ptr byval(ptr addrspace("{name}")))"#);
+    for (name, ty) in [
+        ("global", "ptr addrspace(2)"),
+        ("odd", "ptr addrspace(3)"),
+        ("A", "ptr addrspace(5)"),
+        ("G", "ptr"),
+    ] {
+        check(&held(name), &format!("@f self arg0 byval({ty})"));
+    }
+    assert_fails(try_read(held("local")), ErrorKind::Syntax, "a name from the data layout");
+}
+
+#[test]
+fn only_the_words_themselves_are_calls() {
+    check(
+        r#"define void @f() {
+        call: recall: "call": %call.invoke = add i8 %vok, @call, !call !{} ; call void @f() hot
+          /* call void @f() hot */ store [4 x i8] c"call", %"invoke }" { i8 0 }, $call
+        default: invoke void @f() cold to label %call unwind label %callbr
+        }"#,
+        "@f call:0 fn cold",
+    );
+}
+
+#[test]
+fn damage_inside_a_body_is_an_error_where_it_stands() {
+    let bodies = [
+        ("ret void\ndefine void @g() {\nret void\n}", "3:1", "found `define`"),
+        ("\u{A0}call void @f()\n}", "2:1", "a no-break space"),
+        ("ret \x1B[1mvoid\n}", "2:5", "colour code"),
+        ("ret void / 2\n}", "2:10", "found `/`"),
+        ("ret void \"\n}", "2:10", "an unclosed string"),
+    ];
+    for (body, position, cause) in bodies {
+        let text = format!("define void @f() {{\n{body}");
+        assert_fails(try_read(&text), ErrorKind::Syntax, position);
+        assert_fails(try_read(&text), ErrorKind::Syntax, cause);
+    }
+}
+
+#[test]
+fn metadata_that_is_used_and_not_defined_shows_a_cut() {
+    let printed = |rest| try_read(format!("source_filename = \"a\"\n!0 = !{{!1}}\n{rest}"));
+    assert_fails(printed(""), ErrorKind::Syntax, "2:8: `!1` is never defined");
+    assert_fails(printed("!1 = distinct !DIFile(a: !2)"), ErrorKind::Syntax, "`!2` is never");
+    assert!(printed("!1 = !{!\"!2\"} ; !2").is_ok());
+    assert_fails(try_read("!0 = !{!7}"), ErrorKind::Syntax, "`!7` is never defined");
+}
+
+#[test]
+fn a_call_of_a_name_that_is_never_defined_is_an_error_at_the_first() {
+    let text = "define void @f() {\ncall void @llvm.x()\ncall void @z()\ncall void @a() }";
+    assert_fails(try_read(text), ErrorKind::Syntax, "3:11: `@z` is never defined");
+    assert_fails(try_read("declare void @f() @\"f\" = global i8 0"), ErrorKind::Syntax, "twice");
+}
+
+#[test]
+fn a_binary_file_is_named_for_what_it_is() {
+    let files: [(&[u8], &str); 10] = [
+        (b"\x7FELF\x02\x01\x01\0", "an ELF file"),
+        (b"\0asm\x01\0\0\0", "WebAssembly"),
+        (b"!<arch>\n/    ", "an archive"),
+        (b"\x1F\x8B\x08\0", "gzip"),
+        (b"\x03\x02\x23\x07\0\0\x01\0", "SPIR-V"),
+        (b"\x89PNG\r\n\x1A\n\0\0\0\r", "the file is binary"),
+        (&[0; 4096], "only zero bytes"),
+        (b"\xFF\xFE\0\0;\0\0\0", "UTF-32"),
+        (b"d\0e\0c\0l\0", "UTF-16"),
+        (b"\0d\0e\0c\0l", "UTF-16"),
+    ];
+    for (bytes, cause) in files {
+        assert_fails(try_read(bytes), ErrorKind::Syntax, cause);
+    }
+    assert_eq!(try_read(files[0].0).unwrap_err().line(), None);
+    // Text that has begun well is damaged rather than binary, and the position helps.
+    assert_fails(try_read("declare void @f()\ndeclare void @g()\n\0"), ErrorKind::Syntax, "3:1");
+}

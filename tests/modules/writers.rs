@@ -1,0 +1,216 @@
+//! Bitcode that LLVM reads but would not have written.
+
+use irattr::module::{self, Reader};
+use irattr::{Context, ErrorKind, Origin, Release};
+
+use crate::support::{assert_fails, data, read, rows, sites, try_read};
+
+/// Writes a bitstream in which every block has entries of 4 bits.
+struct Writer {
+    bits: Vec<bool>,
+    entry_width: u32,
+}
+
+/// A part of a record layout: its encoding, and its width if it has one.
+type Part = (u64, Option<u64>);
+const BYTE: Part = (1, Some(8));
+const ARRAY: Part = (3, None);
+const BLOB: Part = (5, None);
+
+impl Writer {
+    fn fixed(&mut self, value: u64, width: u32) {
+        self.bits.extend((0..width).map(|bit| value >> bit & 1 == 1));
+    }
+
+    fn variable(&mut self, mut value: u64, width: u32) {
+        while value >> (width - 1) != 0 {
+            self.fixed(value | 1 << (width - 1), width);
+            value >>= width - 1;
+        }
+        self.fixed(value, width);
+    }
+
+    fn align(&mut self) {
+        self.bits.resize(self.bits.len().next_multiple_of(32), false);
+    }
+
+    fn block(&mut self, id: u64, fill: impl FnOnce(&mut Writer)) {
+        let mut inner = Writer { bits: Vec::new(), entry_width: 4 };
+        fill(&mut inner);
+        inner.fixed(0, 4);
+        inner.align();
+        self.fixed(1, self.entry_width);
+        self.variable(id, 8);
+        self.variable(4, 4);
+        self.align();
+        self.fixed(inner.bits.len() as u64 / 32, 32);
+        self.bits.extend(inner.bits);
+    }
+
+    fn record(&mut self, code: u64, operands: &[u64]) {
+        self.fixed(3, 4);
+        [code, operands.len() as u64].iter().chain(operands).for_each(|it| self.variable(*it, 6));
+    }
+
+    fn layout(&mut self, parts: &[Part]) {
+        self.fixed(2, 4);
+        self.variable(parts.len() as u64, 5);
+        for (encoding, width) in parts {
+            self.fixed(encoding << 1, 4);
+            width.iter().for_each(|width| self.variable(*width, 5));
+        }
+    }
+
+    /// It must be the first of its block to define a layout.
+    fn blob(&mut self, code: u64, text: &str) {
+        self.layout(&[BYTE, BLOB]);
+        self.fixed(4, 4);
+        self.fixed(code, 8);
+        self.variable(text.len() as u64, 6);
+        self.align();
+        text.bytes().for_each(|byte| self.fixed(byte.into(), 8));
+        self.align();
+    }
+}
+
+const FUNCTION_SLOT: u64 = u32::MAX as u64;
+const COLD_GROUP: [u64; 4] = [1, FUNCTION_SLOT, 0, 36];
+
+/// A module that declares `void @f()` with list `list`. Its one list names `groups`.
+fn bitcode(
+    writer: &str,
+    group: &[u64],
+    groups: &[u64],
+    list: u64,
+    more: impl FnOnce(&mut Writer),
+) -> Vec<u8> {
+    let mut file = Writer { bits: Vec::new(), entry_width: 2 };
+    file.fixed(0xDEC0_4342, 32);
+    file.block(13, |block| block.blob(1, writer));
+    file.block(8, |module| {
+        module.record(1, &[2]);
+        module.block(10, |block| block.record(3, group));
+        module.block(9, |block| block.record(2, groups));
+        module.block(17, |types| {
+            types.record(2, &[]);
+            types.record(21, &[0, 0]);
+        });
+        module.record(8, &[0, 1, 1, 0, 1, 0, list, 0, 0, 0]);
+        more(module);
+    });
+    file.block(23, |block| block.blob(1, "f"));
+    let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
+    file.bits.chunks(8).map(byte).collect()
+}
+
+fn cold(more: impl FnOnce(&mut Writer)) -> Vec<u8> {
+    bitcode("other 1.0", &COLD_GROUP, &[1], 1, more)
+}
+
+#[test]
+fn what_zig_writes_is_read() {
+    let module = read(data("zig.bc"));
+    // LLVM would replace the attributes of the intrinsics.
+    let own = rows(&module)
+        .lines()
+        .filter(|row| !row.starts_with("@llvm."))
+        .map(|row| row.to_owned() + "\n")
+        .collect::<String>();
+    assert_eq!(own.into_bytes(), data("zig.rows"));
+    assert!(sites(&module).all(|site| site.verify() == Some(Vec::new())));
+}
+
+#[test]
+fn a_record_layout_that_cannot_be_used_is_an_error_only_when_it_is() {
+    let layouts: [&[Part]; 4] =
+        [&[BYTE, ARRAY, BYTE, ARRAY, BYTE], &[ARRAY, BYTE], &[BYTE, ARRAY, BLOB], &[(2, Some(1))]];
+    for parts in layouts {
+        assert_eq!(rows(&read(cold(|module| module.layout(parts)))), "@f\tself\tfn\tcold\n");
+        let used = cold(|module| {
+            module.layout(parts);
+            module.fixed(4, 4);
+        });
+        assert_fails(try_read(used), ErrorKind::Damaged, "record layout 4 is malformed");
+    }
+    for parts in [&[][..], &[(1, Some(33))], &[(6, None)]] {
+        assert_fails(
+            try_read(cold(|module| module.layout(parts))),
+            ErrorKind::Damaged,
+            "malformed",
+        );
+    }
+    assert_fails(try_read(cold(|module| module.layout(&[BYTE; 257]))), ErrorKind::Limit, "256");
+}
+
+#[test]
+fn text_may_be_a_blob() {
+    assert_eq!(read(cold(|module| module.blob(2, "wasm32"))).triple(), Some("wasm32"));
+}
+
+#[test]
+fn a_number_longer_than_64_bits_is_an_error_at_its_position() {
+    let longest = cold(|module| module.record(99, &[u64::MAX]));
+    assert!(try_read(longest).is_ok());
+    let longer = cold(|module| {
+        module.fixed(3, 4);
+        (0..14).for_each(|_| module.fixed(0x3F, 6));
+    });
+    assert_fails(try_read(longer), ErrorKind::Damaged, "a number is longer than 64 bits");
+}
+
+#[test]
+fn a_missing_group_or_list_is_damage_only_if_llvm_wrote_the_file() {
+    for (groups, list, missing) in [([1, 7], 1, "group 7"), ([1, 1], 2, "list 2")] {
+        let by = |writer| try_read(bitcode(writer, &COLD_GROUP, &groups, list, |_| {}));
+        assert_fails(by("LLVM22.1.0"), ErrorKind::Damaged, missing);
+        let module = by("other").unwrap();
+        assert!(matches!(module.skipped(), [only] if only.message().contains(missing)));
+        assert_eq!(module.lists().next().unwrap().is_empty(), list == 2);
+    }
+}
+
+#[test]
+fn the_layout_of_memory_tells_a_vendor_s_release() {
+    for (layout, release) in [(1, Release::LLVM_22), (2, Release::LLVM_23)] {
+        let group = [1, FUNCTION_SLOT, 1, 86, layout << 56];
+        let module = read(bitcode("APPLE_1_1700", &group, &[1], 1, |_| {}));
+        assert_eq!(
+            (module.writer(), module.origin()),
+            (None, Origin::new().triple("").writer(release))
+        );
+    }
+}
+
+#[test]
+fn an_unknown_kind_is_refused_skipped_or_kept() {
+    let bytes = bitcode("LLVM24.1.0", &[1, FUNCTION_SLOT, 1, 200, 9, 0, 36], &[1], 1, |_| {});
+    assert_fails(try_read(&bytes), ErrorKind::UnknownAttribute, "200");
+    let with = |reader: Reader| {
+        let module = reader.read(&Context::new(), &bytes).unwrap().remove(0);
+        (rows(&module), module.skipped().len())
+    };
+    assert_eq!(with(Reader::new().skip_unknown(true)), ("@f\tself\tfn\tcold\n".into(), 1));
+    let kept = "@f\tself\tfn\tcold <code 200, tag 1, 9>\n";
+    assert_eq!(with(Reader::new().keep_unknown(true)), (kept.into(), 0));
+}
+
+#[test]
+fn padding_after_bitcode_is_ignored() {
+    let paddings: [&[u8]; 6] = [b"\n", b"\r\n", &[b'\n'; 15], &[0xFF; 8], b"junk", b"\0\0\0\0\x1A"];
+    for name in ["opaque-22.bc", "typed-5.bc"] {
+        let clean = data(name);
+        for padding in paddings {
+            assert_eq!(rows(&read([&clean, padding].concat())), rows(&read(&clean)), "{padding:?}");
+        }
+        let twice = [&clean, &b"\n\n\n"[..], &clean].concat();
+        assert_eq!(module::read(&Context::new(), twice).unwrap().len(), 2);
+    }
+}
+
+#[test]
+fn the_start_of_another_module_is_not_taken_for_padding() {
+    let clean = data("opaque-22.bc");
+    for tail in [&clean[..4], &clean[..8], &clean[4..12], &[0xFF; 9]] {
+        assert_fails(try_read([&clean, tail].concat()), ErrorKind::Damaged, "byte ");
+    }
+}
