@@ -3,29 +3,12 @@
 use super::abi::is_same_attr;
 use super::conflict::{Conflict, Roles};
 use super::places::side_by_side;
+use super::weaken::{PRESERVED, VALUED, weaken, weaken_interned};
 use crate::attr::Word;
-use crate::attr::row::{Intersect, Payload};
-use crate::{Attr, AttrBuilder, AttrList, Attrs, Context, Kind, Type};
+use crate::store::NearPair;
+use crate::{AttrBuilder, AttrList, Attrs, Context, IntRange, Kind, Type};
 
 const ROLES: Roles = ["the first", "the second"];
-
-/// The kinds that cannot be weakened, and the kinds that have a value.
-const PRESERVED_AND_VALUED: (Word, Word) = {
-    let (mut preserved, mut valued, mut row) = (Word::empty(), Word::empty(), 0);
-    while row < Kind::COUNT {
-        let kind = Kind::from_row(row);
-        if matches!(kind.row().intersect, Intersect::Preserve) {
-            preserved = preserved.union(Word::of(kind));
-        }
-        if !matches!(kind.row().payload, Payload::Flag) {
-            valued = valued.union(Word::of(kind));
-        }
-        row += 1;
-    }
-    (preserved, valued)
-};
-const PRESERVED: Word = PRESERVED_AND_VALUED.0;
-const VALUED: Word = PRESERVED_AND_VALUED.1;
 
 /// Returns the strongest attributes that hold for both `a` and `b`.
 ///
@@ -66,29 +49,44 @@ pub fn intersect_by(
     check(a, b, &mut same_type).map(|()| weaken(a, b))
 }
 
-/// Finds what keeps two sets from being merged. The flag words rule out most kinds at once.
-#[inline]
+/// Finds what keeps two sets from being merged. Most pairs are cleared by their flag words.
+#[inline(always)]
 fn check(
     a: &Attrs,
     b: &Attrs,
     same_type: &mut impl FnMut(&Type, &Type) -> bool,
 ) -> Result<(), Conflict> {
     let (ours, theirs) = (a.scalars().word, b.scalars().word);
-    let mut suspects = (ours ^ theirs | ours & VALUED) & PRESERVED;
-    // What remains of a conflict is in types, ranges, strings and unknown attributes.
+    let suspects = ((ours ^ theirs) | (ours & VALUED)) & PRESERVED;
     if suspects.is_empty() && a.extra().is_none() && b.extra().is_none() {
         return Ok(());
     }
+    check_closely(a, b, suspects, same_type)
+}
+
+#[inline(never)]
+fn check_closely(
+    a: &Attrs,
+    b: &Attrs,
+    mut suspects: Word,
+    same_type: &mut impl FnMut(&Type, &Type) -> bool,
+) -> Result<(), Conflict> {
+    let (ours, common) = (a.scalars().word, a.scalars().word & b.scalars().word);
     // Beside `byval`, the alignment says where the copy goes.
-    if (ours & theirs).has(Kind::BY_VAL) {
+    if common.has(Kind::BY_VAL) && a.alignment() != b.alignment() {
         suspects |= Word::of(Kind::ALIGN);
     }
-    if a.range().zip(b.range()).is_some_and(|(a, b)| a.width() != b.width()) {
+    let width = |attrs: &Attrs| attrs.range().map(IntRange::width);
+    if common.has(Kind::RANGE) && width(a) != width(b) {
         suspects |= Word::of(Kind::RANGE);
     }
-    let mut kinds = (suspects & ours).kinds().chain((suspects - ours).kinds());
-    if let Some(kind) = kinds.find(|&kind| !is_same_attr(kind, a, b, same_type)) {
-        return Err(Conflict::over_kind(kind, [a, b], ROLES));
+    // The first set's kinds are blamed first.
+    for kinds in [suspects & ours, suspects - ours] {
+        for kind in kinds.kinds() {
+            if !common.has(kind) || !is_same_attr(kind, a, b, same_type) {
+                return Err(Conflict::over_kind(kind, [a, b], ROLES));
+            }
+        }
     }
     if a.extra() == b.extra() {
         return Ok(());
@@ -99,35 +97,6 @@ fn check(
         lone.map(|(key, _)| Conflict::over_key(key, [a, b], ROLES))
     };
     lone_key(a, b).or_else(|| lone_key(b, a)).map_or(Ok(()), Err)
-}
-
-/// The intersection of two sets that have passed the [`check`].
-fn weaken(a: &Attrs, b: &Attrs) -> AttrBuilder {
-    let (ours, theirs) = (a.scalars().word, b.scalars().word);
-    let mut result = a.to_builder();
-    for kind in ((ours - PRESERVED) & (VALUED | !theirs)).kinds() {
-        let both = b.get(kind).and_then(|theirs| weaken_value(kind, a.get(kind)?, theirs));
-        match both {
-            Some(attr) => result.add(attr),
-            None => result.remove(kind),
-        };
-    }
-    result
-}
-
-/// What two values of `kind` both imply, which may be nothing.
-fn weaken_value(kind: Kind, a: Attr, b: Attr) -> Option<Attr> {
-    match kind.row().payload {
-        _ if a == b => Some(a),
-        Payload::Align | Payload::Bytes | Payload::OptionalBytes => {
-            Some(if a.int() <= b.int() { a } else { b })
-        }
-        Payload::Captures => Some(Attr::captures(a.as_captures()? | b.as_captures()?)),
-        Payload::Memory => Some(Attr::memory(a.as_memory()? | b.as_memory()?)),
-        Payload::FpClass => Attr::no_fp_class(a.as_fp_class()? & b.as_fp_class()?).ok(),
-        Payload::Range => a.as_range()?.cover(b.as_range()?).ok()?.map(Attr::range),
-        _ => None,
-    }
 }
 
 /// Returns the list of `ctx` that has the [intersection](intersect) of `a` and `b` at each place.
@@ -148,16 +117,16 @@ pub fn intersect_lists_by(
     b: &AttrList,
     mut same_type: impl FnMut(&Type, &Type) -> bool,
 ) -> Result<AttrList, Conflict> {
-    if a == b {
-        return Ok(ctx.import(a));
-    }
     // Nothing is interned until all places agree, since sets are never freed alone.
-    for (place, [ours, theirs]) in side_by_side(a, b).filter(|(_, [ours, theirs])| ours != theirs) {
+    if let Some(pair) = NearPair::new(ctx, a, b) {
+        for (place, [ours, theirs]) in pair.differences() {
+            check(ours, theirs, &mut same_type).map_err(|conflict| conflict.at(place))?;
+        }
+        return Ok(pair.merge_common(|sets| weaken_interned(ctx, sets)));
+    }
+    for (place, [ours, theirs]) in side_by_side(a, b) {
         check(ours, theirs, &mut same_type).map_err(|conflict| conflict.at(place))?;
     }
-    let merged = a.iter().map(|(place, ours)| match b.get(place) {
-        theirs if theirs.is_empty() || ours == theirs => (place, theirs),
-        theirs => (place, ctx.intern(&weaken(ours, theirs))),
-    });
+    let merged = a.iter().map(|(place, ours)| (place, ctx.intern(&weaken(ours, b.get(place)))));
     Ok(AttrList::from_sets(ctx, merged))
 }

@@ -22,6 +22,7 @@ mod masks;
 pub(crate) mod places;
 mod signature;
 pub(crate) mod verify;
+mod weaken;
 
 pub use abi::{abi_match, abi_match_by};
 pub use choice::Rules;

@@ -35,6 +35,7 @@ mod import;
 mod list;
 mod list_edits;
 mod owned_set;
+mod pairs;
 mod params;
 mod pending;
 mod unfinished;
@@ -49,6 +50,8 @@ pub use list::{AttrList, ListIter};
 pub use owned_set::OwnedSet;
 pub use set::AttrSet;
 pub use stats::Stats;
+
+pub(crate) use pairs::NearPair;
 
 #[cfg(all(test, irattr_shuttle))]
 #[path = "../../tests/races/modelled.rs"]

@@ -38,7 +38,7 @@ impl Seat {
 }
 
 #[inline]
-fn near_place(position: usize) -> Place {
+pub(super) fn near_place(position: usize) -> Place {
     match position {
         0 => Place::Function,
         1 => Place::Return,

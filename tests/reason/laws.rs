@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use irattr::reason::{CallSite, Null, holds, implies};
-use irattr::rules::intersect;
+use irattr::rules::{intersect, intersect_lists};
 use irattr::{Attr, AttrBuilder, AttrList, Attrs, Context, IntRange, Kind, Place};
 
 use crate::arbitrary::{self, PLACES};
@@ -79,6 +79,28 @@ fn both_inputs_imply_their_intersection() {
         let is_implied = implies(a, &common, null) && implies(b, &common, null);
         assert_eq!(is_implied, !differ_in_align_beside_byref(a, b), "{a} | {b} | {common}");
         a != b
+    });
+}
+
+#[test]
+fn lists_intersect_as_their_sets_do_whatever_the_place_and_context() {
+    let (ctx, other) = (Context::new(), Context::new());
+    check(|[a, b], _| {
+        let expected = intersect(a, b).map_err(|conflict| conflict.to_string());
+        for (place, home) in
+            [(Place::Param(4), &ctx), (Place::Param(40), &ctx), (Place::Return, &other)]
+        {
+            let list = |ctx, set: &Attrs| {
+                let sets = [(Place::Function, &*attrs("cold")), (place, set)]
+                    .map(|(at, set)| (at, Context::intern(ctx, set)));
+                AttrList::from_sets(ctx, sets)
+            };
+            let merged = intersect_lists(&ctx, &list(&ctx, a), &list(home, b));
+            let expected = expected.as_ref().map(|set| list(&ctx, set));
+            let expected = expected.map_err(|message| format!("{place}: {message}"));
+            assert_eq!(merged.map_err(|conflict| conflict.to_string()), expected, "{a} | {b}");
+        }
+        expected.is_ok() && a != b
     });
 }
 
