@@ -36,6 +36,9 @@ impl Program {
     }
 }
 
+/// Calls cluster, so this many serve nearly all, and a module of very many functions costs no more.
+const REMEMBERED_TARGETS: usize = 4096;
+
 struct Check<'p, 'm> {
     program: &'p Program,
     module: &'m Module,
@@ -67,6 +70,9 @@ impl<'m> Check<'_, 'm> {
         let Check { program, module, .. } = *self;
         let site = &function.calls()[call];
         let callee = site.callee()?;
+        if self.targets.len() >= REMEMBERED_TARGETS {
+            self.targets.clear();
+        }
         let target = self.targets.entry(callee);
         let target =
             target.or_insert_with(|| Target::of(program, module, Named::of(module, callee)?));
@@ -97,7 +103,7 @@ impl<'m> Target<'m> {
             let (counterpart, convention) = (named.counterpart(), Arc::new(own));
             return Some(Target { counterpart, convention, declared_wrongly: Vec::new() });
         };
-        let convention = definition.convention.clone()?;
+        let convention = definition.interface.convention.clone()?;
         let declared_wrongly = match own.may_be_placeholder {
             true => Vec::new(),
             false => mismatch::between(&own, &convention),

@@ -83,11 +83,11 @@ impl<'m> Finding<'m> {
 impl fmt::Display for Finding<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.function.name())?;
-        if let Some(call) = self.call {
-            write!(f, ", call {call} of {}", self.callee.name)?;
-        }
-        if self.place != Place::Function {
-            write!(f, ", {}", self.place)?;
+        // A message about the whole call names the callee itself.
+        match (self.call, self.place) {
+            (Some(call), Place::Function) => write!(f, ", call {call}")?,
+            (Some(call), place) => write!(f, ", call {call} of {}, {place}", self.callee.name)?,
+            (None, place) => write!(f, ", {place}")?,
         }
         write!(f, ": {}", self.message)
     }

@@ -21,6 +21,27 @@ impl Program {
     ///
     /// On x86, AArch64 and WebAssembly it knows what each processor has and what each feature
     /// implies. Elsewhere it compares the listed features, and says that the caller *may* lack one.
+    ///
+    /// ```
+    /// use irattr::module::Reader;
+    /// use irattr::program::Program;
+    /// use irattr::rules::Rules;
+    /// use irattr::{Context, Kind};
+    ///
+    /// let text = "
+    ///     define void @checked() sanitize_address { ret void }
+    ///     define void @main() { call void @checked() ret void }";
+    /// let module = &Reader::new().signatures(true).read(&Context::new(), text)?[0];
+    /// let finding = Program::new().check_inlining(module, Rules::ANY).next().unwrap();
+    /// assert_eq!(
+    ///     finding.to_string(),
+    ///     "@main, call 0: @checked cannot be inlined: \
+    ///      the callee has `sanitize_address`, but the caller does not"
+    /// );
+    /// assert_eq!(finding.kinds(), [Kind::SANITIZE_ADDRESS]);
+    /// assert_eq!(&text[finding.span().unwrap()], "@checked");
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
     pub fn check_inlining<'m>(
         &self,
         module: &'m Module,
@@ -34,14 +55,14 @@ impl Program {
         calls.filter_map(move |(function, call, site)| {
             let named = Named::of(module, site.callee()?)?;
             // The inliner takes the body at hand, unless the linker may put another in its place.
-            let (list, callee) = if named.function.is_definition()
-                && !named.linkage.is_interposable()
-            {
-                (named.function.attrs(), named.counterpart())
-            } else {
-                let definition = self.linked_to(named).filter(|d| !d.linkage.is_interposable())?;
-                (&definition.attrs, definition.counterpart(named))
-            };
+            let (list, callee) =
+                if named.function.is_definition() && !named.linkage.is_interposable() {
+                    (named.function.attrs(), named.counterpart())
+                } else {
+                    let definition =
+                        self.linked_to(named).filter(|d| !d.interface.linkage.is_interposable())?;
+                    (&definition.interface.attrs, definition.counterpart(named))
+                };
             let sets = [function.attrs(), site.attrs(), list].map(|list| list.get(Place::Function));
             let obstacles = known.entry(sets.map(std::ptr::from_ref).map(<*const _>::addr));
             let Obstacles { kinds, keys, causes } = obstacles

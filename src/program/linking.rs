@@ -1,8 +1,9 @@
 //! Which definition a name stands for.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::{DefaultHashBuilder, HashSet, HashTable};
 
 use super::convention::Convention;
 use super::finding::Counterpart;
@@ -18,20 +19,39 @@ use crate::{AttrList, Context, Place};
 pub struct Program {
     ctx: Context,
     modules: usize,
-    definitions: HashMap<Box<[u8]>, Definition>,
-    /// Most functions share one of a few.
-    conventions: HashSet<Arc<Convention>>,
+    // A program may define millions of names. So each costs its bytes and a few words, and no
+    // allocation of its own.
+    /// The names of all definitions, one after another.
+    names: Vec<u8>,
+    definitions: Vec<Definition>,
+    /// Positions in `definitions`.
+    by_name: HashTable<usize>,
+    hasher: DefaultHashBuilder,
+    interfaces: HashSet<Arc<Interface>>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Definition {
+    /// Its name starts where that of the one before it ends.
+    name_end: usize,
     module: usize,
     function: usize,
+    pub(super) interface: Arc<Interface>,
+}
+
+/// What callers need to know of a definition. Most functions share one with many others.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Interface {
     /// Of the name, which may be an alias of the function.
     pub(super) linkage: Linkage,
     /// Only the function's own set.
     pub(super) attrs: AttrList,
     pub(super) convention: Option<Arc<Convention>>,
+}
+
+fn name_at<'p>(names: &'p [u8], definitions: &[Definition], position: usize) -> &'p [u8] {
+    let start = position.checked_sub(1).map_or(0, |before| definitions[before].name_end);
+    &names[start..definitions[position].name_end]
 }
 
 impl Definition {
@@ -123,28 +143,45 @@ impl Program {
         let functions = (0..module.functions().len()).map(Callee::Function);
         let aliases = (0..module.aliases().len()).map(Callee::Alias);
         let names = functions.chain(aliases).filter_map(|callee| Named::of(module, callee));
-        for named in names.filter(Named::is_defined_here) {
-            let symbol = named.symbol();
-            let prevails = |old: &Definition| is_strong(named.linkage) && !is_strong(old.linkage);
-            if !symbol.is_empty() && self.definitions.get(&symbol).is_none_or(prevails) {
-                let definition = self.definition(named);
-                self.definitions.insert(symbol, definition);
-            }
-        }
+        names.filter(Named::is_defined_here).for_each(|named| self.define(named));
         self.modules += 1;
         self.modules - 1
     }
 
-    fn definition(&mut self, named: Named<'_>) -> Definition {
-        let convention = Convention::of(named.module, named.function.site());
+    fn define(&mut self, named: Named<'_>) {
+        let symbol = named.symbol();
+        let old = self.position(&symbol);
+        let prevails = |old: usize| {
+            is_strong(named.linkage) && !is_strong(self.definitions[old].interface.linkage)
+        };
+        if symbol.is_empty() || !old.is_none_or(prevails) {
+            return;
+        }
+        let (module, function, interface) = (self.modules, named.index, self.interface(named));
+        let Program { names, definitions, by_name, hasher, .. } = self;
+        if let Some(old) = old {
+            definitions[old] = Definition { module, function, interface, ..definitions[old] };
+            return;
+        }
+        names.extend_from_slice(&symbol);
+        definitions.push(Definition { name_end: names.len(), module, function, interface });
+        let hash = |&position: &usize| hasher.hash_one(name_at(names, definitions, position));
+        by_name.insert_unique(hasher.hash_one(&*symbol), definitions.len() - 1, hash);
+    }
+
+    fn interface(&mut self, named: Named<'_>) -> Arc<Interface> {
         let own_set = named.function.attrs().get(Place::Function);
-        Definition {
-            module: self.modules,
-            function: named.index,
+        let interface = Interface {
             linkage: named.linkage,
             attrs: AttrList::from_sets(&self.ctx, [(Place::Function, own_set)]),
-            convention: convention.map(|new| self.conventions.get_or_insert(Arc::new(new)).clone()),
-        }
+            convention: Convention::of(named.module, named.function.site()).map(Arc::new),
+        };
+        self.interfaces.get_or_insert(Arc::new(interface)).clone()
+    }
+
+    fn position(&self, symbol: &[u8]) -> Option<usize> {
+        let is_it = |&position: &usize| name_at(&self.names, &self.definitions, position) == symbol;
+        self.by_name.find(self.hasher.hash_one(symbol), is_it).copied()
     }
 
     /// The definition that a name is linked to, unless its own module has the last word.
@@ -152,7 +189,7 @@ impl Program {
         if named.is_defined_here() && is_strong(named.linkage) {
             return None;
         }
-        self.definitions.get(&named.symbol())
+        Some(&self.definitions[self.position(&named.symbol())?])
     }
 }
 

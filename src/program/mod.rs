@@ -15,7 +15,10 @@
 //!
 //! let program = Program::from_iter([rust, c]);
 //! let finding = program.check_abi(rust).next().unwrap();
-//! assert_eq!(finding.message(), "the declaration has `zeroext`, but the definition has `signext`");
+//! assert_eq!(
+//!     finding.to_string(),
+//!     "@put, parameter 0: the declaration has `zeroext`, but the definition has `signext`"
+//! );
 //! assert_eq!(finding.callee().module(), Some(1));
 //! assert_eq!(program.check_abi(c).count(), 0);
 //! # Ok::<(), irattr::Error>(())

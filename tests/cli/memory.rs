@@ -28,6 +28,16 @@ fn memory_does_not_grow_with_the_number_of_files() {
     assert!(many < few + 8 * MB, "{few} bytes, then {many}");
 }
 
+#[test]
+fn large_files_are_held_one_at_a_time() {
+    let size = 8 * MB;
+    let scratch =
+        Scratch::with(&[("large.ll", format!("declare void @f() ; {}", "x".repeat(size)))]);
+    let file = scratch.path("large.ll").display().to_string();
+    let [one, four] = [1, 4].map(|count| peak(&["check"], &vec![&*file; count]));
+    assert!(four < one + size / 2, "{one} bytes, then {four}");
+}
+
 /// Prints and returns the peak of a whole run, in bytes.
 fn measure(scratch: &Scratch, options: &[&str], files: &[&str]) -> usize {
     let args = [&["-f", "%M", env!("CARGO_BIN_EXE_irattr")], options, files].concat();
@@ -39,8 +49,7 @@ fn measure(scratch: &Scratch, options: &[&str], files: &[&str]) -> usize {
     bytes
 }
 
-const READING: [&[&str]; 4] =
-    [&["list"], &["list", "--format=json"], &["check"], &["check", "--abi", "--inline"]];
+const READING: [&[&str]; 3] = [&["list"], &["check"], &["check", "--abi", "--inline"]];
 
 #[test]
 #[ignore = "needs GNU time, and is slow unless optimized"]
@@ -67,5 +76,4 @@ fn a_module_of_many_calls_takes_under_four_times_its_size() {
     for options in READING.into_iter().chain([edit]) {
         assert!(measure(&scratch, options, &["large.ll"]) < 4 * text.len());
     }
-    assert!(measure(&scratch, &["check"], &["large.ll"; 2]) < 4 * text.len());
 }

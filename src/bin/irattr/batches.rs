@@ -4,10 +4,12 @@ use std::fs;
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use indicatif::{ProgressBar, ProgressFinish};
 use irattr::module::Reader;
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::input::{Input, is_stdin};
 use crate::output::Output;
@@ -18,6 +20,14 @@ const BATCH_BYTES: u64 = 2 << 20;
 
 /// Even an empty module costs some kilobytes.
 const BATCH_FILES: usize = 128;
+
+/// Each thread keeps some memory of its own: with 64, many small files took 49 MB instead of 18.
+const MAX_THREADS: usize = 8;
+
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    ThreadPoolBuilder::new().num_threads(cores.min(MAX_THREADS)).build().ok()
+});
 
 /// The files of a command, divided into batches.
 pub(crate) struct Batches<'a> {
@@ -110,9 +120,9 @@ impl<'a> Batches<'a> {
             path => Input::read(path, self.reader),
         };
         // A large file stays on this thread: the allocator keeps what each thread has freed.
-        match range.len() {
-            1 => vec![read(range.start)],
-            _ => range.into_par_iter().map(read).collect(),
+        match (range.len() > 1).then(|| POOL.as_ref()).flatten() {
+            Some(pool) => pool.install(|| range.into_par_iter().map(read).collect()),
+            None => range.map(read).collect(),
         }
     }
 

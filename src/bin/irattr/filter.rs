@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use irattr::module::Module;
-use irattr::{Attr, Attrs, Error, Kind, UnknownAttr};
+use irattr::{Attr, Attrs, Error, ErrorKind, Kind, UnknownAttr};
 use wildmatch::WildMatch;
 
 /// A kind, an attribute or a key.
@@ -41,7 +41,11 @@ impl FromStr for Wanted {
 /// What is wrong with an attribute on the command line, where no option makes an unknown one valid.
 pub(crate) fn complaint(error: &Error) -> String {
     let advice = r#"a string attribute needs its quotes, as in '"key"="value"'"#;
-    error.message().replace("`keep_unknown` keeps it as it is", advice)
+    match (error.message().strip_suffix("`keep_unknown` keeps it as it is"), error.kind()) {
+        (Some(start), _) => format!("{start}{advice}"),
+        (None, ErrorKind::UnknownAttribute) => format!("{}; {advice}", error.message()),
+        _ => error.message().to_owned(),
+    }
 }
 
 impl Wanted {
