@@ -198,7 +198,9 @@ fn check_incompatible(llvm: Llvm) {
             rules::incompatible(string(&case["type"]).parse()?, &*set(&case["attrs"])?, safety)
         };
         let kinds = match llvm {
-            Llvm::V22 => Vec::from_iter(mask.kinds()),
+            Llvm::V22 => {
+                Vec::from_iter(mask.kinds().filter(|kind| kind.first_release() <= llvm.release()))
+            }
             Llvm::V23 => Vec::from_iter(llvm.release().kinds().filter(|kind| mask.has(*kind))),
         };
         Ok(json!({"kinds": Vec::from_iter(kinds.into_iter().map(Kind::name))}))

@@ -286,7 +286,7 @@ fn each_release_has_its_own_faults_and_any_accepts_either() {
     assert_eq!(faults("fn { denormal_fpenv(ieee) }", &call), [1, 2, 1, 1]);
     assert_eq!(faults("ret { elementtype(i8) }", &call), [1, 1, 0, 0]);
     assert_eq!(faults("ret { elementtype(i8) }", &function), [1, 1, 1, 1]);
-    assert_fails(Rules::of(release(21)), "expected 22 to 23");
+    assert_fails(Rules::of(release(21)), "expected 22 to ");
 }
 
 #[test]

@@ -129,15 +129,16 @@ fn what_cannot_be_dropped_names_its_first_release() {
     assert_fails(print(FN, r#""probe-stack"="inline-asm""#, 10), "needs LLVM 11");
     check(FN, r#""probe-stack"="probe""#, 10, r#""probe-stack"="probe""#, 0);
     assert_fails(print(ARG, "byval", 12), "needs a type");
-    assert_fails(print(FN, "cold", 4), "expected 5 to 23");
+    assert_fails(print(FN, "cold", 4), "expected 5 to ");
 }
 
 #[test]
 fn the_result_never_claims_more_and_every_change_is_reported() {
     let mut rng = Rng::with_seed(5);
     for place in PLACES.into_iter().cycle().take(9000) {
-        let (mut set, major) = (arbitrary::set(&mut rng, place), rng.u32(5..=23));
-        let newest = Printer::new().print_for(Release::LLVM_23, place, &set).unwrap();
+        let (mut set, major) =
+            (arbitrary::set(&mut rng, place), rng.u32(5..=Release::newest().major()));
+        let newest = Printer::new().print_for(Release::newest(), place, &set).unwrap();
         assert_eq!((attrs(newest.text()), newest.losses()), (set.clone(), &[][..]));
         if Parser::new(place).release(Release::LLVM_22).parse(set.to_string()).is_ok() {
             let for_22 = Printer::new().print_for(Release::LLVM_22, place, &set).unwrap();

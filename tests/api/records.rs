@@ -143,9 +143,9 @@ fn encoding_then_decoding_gives_the_same_list() {
         let sets = PLACES.map(|place| (place, ctx.intern(&arbitrary::set(&mut rng, place))));
         let list =
             ctx.import_with(&AttrList::from_sets(&ctx, sets), |_| Type::from_id(rng.u64(..)));
-        let mut encoder = Encoder::new(Release::LLVM_23);
+        let mut encoder = Encoder::new(Release::newest());
         encoder.add(&list).unwrap();
-        let mut decoder = Decoder::new(&ctx, Release::LLVM_23);
+        let mut decoder = Decoder::new(&ctx, Release::newest());
         encoder.groups().try_for_each(|record| decoder.group(record)).unwrap();
         assert_eq!(decoder.list(encoder.lists().next().unwrap_or_default()), Ok(list));
     }
