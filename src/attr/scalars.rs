@@ -18,12 +18,15 @@ struct Field {
     factor: u64,
     /// The bits of the flag word that hold the payload of `align`, for that kind alone.
     align: u64,
+    /// The kind's own bit, here so that one address finds everything.
+    bit: Word,
 }
 
 /// A field per kind and the number of words that they fill. Widest first, so that none straddles
 /// two words.
 const LAYOUT: ([Field; Kind::COUNT], usize) = {
-    let none = Field { word: 0, shift: 0, others: u64::MAX, factor: 0, align: 0 };
+    let none =
+        Field { word: 0, shift: 0, others: u64::MAX, factor: 0, align: 0, bit: Word::empty() };
     let mut fields = [none; Kind::COUNT];
     let mut used = 0;
     let mut width = u64::BITS;
@@ -33,7 +36,7 @@ const LAYOUT: ([Field; Kind::COUNT], usize) = {
             if Kind::from_row(row).row().payload.packed_bits() == width {
                 let (word, shift) = ((used / u64::BITS) as u8, (used % u64::BITS) as u8);
                 let others = !(u64::MAX >> (u64::BITS - width) << shift);
-                fields[row] = Field { word, shift, others, factor: 1 << shift, align: 0 };
+                fields[row] = Field { word, shift, others, factor: 1 << shift, ..none };
                 used += width;
             }
             row += 1;
@@ -43,6 +46,7 @@ const LAYOUT: ([Field; Kind::COUNT], usize) = {
     // A flag rewrites a word too. If all chose the same, each would wait for the one before.
     let (words, mut row) = (used.div_ceil(u64::BITS) as usize, 0);
     while row < Kind::COUNT {
+        fields[row].bit = Word::of(Kind::from_row(row));
         if fields[row].factor == 0 {
             fields[row].word = (row % words) as u8;
         }
@@ -86,7 +90,7 @@ impl Scalars {
             field.factor == 0 || int <= !field.others >> field.shift,
             "`{kind}` has outgrown its packed bits"
         );
-        self.word = self.word.with_align(field.align, int) | Word::of(kind);
+        self.word = self.word.with_align(field.align, int) | field.bit;
         let packed = &mut self.ints[usize::from(field.word)];
         *packed = *packed & field.others | int.wrapping_mul(field.factor);
         if kind == Kind::STACK_ALIGN {

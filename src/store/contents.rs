@@ -8,6 +8,7 @@ use crate::attr::{FunctionSummary, Place, Summary};
 
 /// With a context and two counts this makes 88 bytes, which `malloc` rounds to 96. A word more
 /// would cost 16 bytes for each list, and the memory row against LLVM.
+#[repr(C)]
 pub(super) struct Contents {
     /// Behind a thin pointer, since few lists have any.
     far: Option<Box<FarSlots>>,

@@ -77,6 +77,8 @@ impl Lists {
 }
 
 /// A list that is not empty. It is made only inside its `Arc`, whose address is its identity.
+// In this order, so that all that an edit touches lies within 60 bytes of the counts.
+#[repr(C)]
 pub(super) struct Node {
     /// Not one of the `handles`.
     pub(super) context: Context,

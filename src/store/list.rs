@@ -82,11 +82,10 @@ impl AttrList {
         if near.0[position] == id {
             return;
         }
-        let near = near.with(position, id);
         // The usual case gets a lookup of its own, without the loops over far slots.
         *self = match far {
-            [] => AttrList(list_table::intern(ctx, Slots { near: &near, far: &[] })),
-            _ => AttrList::from_slots(ctx, Slots { near: &{ near }, far }),
+            [] => AttrList(list_table::intern(ctx, Slots { near: &near.with(position, id), far })),
+            _ => AttrList::from_slots(ctx, Slots { near: &near.with(position, id), far }),
         };
     }
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, Weak};
 use super::context::{Context, Node, Shared};
 use super::hooks::{HoldTimer, Mutex, MutexGuard, pretend_busy, yield_point};
 use super::kept::is_worth_keeping;
-use super::slots::{Far, Near, Slots};
+use super::slots::Slots;
 use super::split_table::{Keyed, SMALLEST_CAPACITY, SplitTable};
 
 struct Entry {
@@ -108,13 +108,16 @@ pub(super) fn intern(context: &Context, slots: Slots<'_>) -> Option<Arc<Node>> {
     let shared = context.shared();
     let key = slots.key(&shared.secrets);
     let cached = shared.cache.guess(key).filter(|node| node.contents.slots() == slots);
-    Some(cached.unwrap_or_else(|| intern_locked(context, *slots.near, slots.far, key)))
+    // Only a miss needs the ids in memory. Until then a caller can keep them in registers.
+    let (near, far) = (slots.near, slots.far);
+    Some(
+        cached.unwrap_or_else(|| intern_locked(context, Slots { near: &near.spilled(), far }, key)),
+    )
 }
 
-/// `near` comes by value, so that a caller can keep it in registers until its cache misses.
 #[inline(never)]
-fn intern_locked(context: &Context, near: Near, far: &[Far], key: u64) -> Arc<Node> {
-    let (shared, slots) = (context.shared(), Slots { near: &near, far });
+fn intern_locked(context: &Context, slots: Slots<'_>, key: u64) -> Arc<Node> {
+    let shared = context.shared();
     let mut locked = lock();
     let mut wants_cache = locked.had_to_wait || pretend_busy();
     let (node, existed) = match locked.table.find(key, |at| at.key == key).map(Entry::upgrade) {

@@ -76,10 +76,10 @@ impl SetTable {
         if set.string_bytes(key) == Some(value) {
             return from;
         }
-        // Checking a guess at the result is three times as fast as building it to look it up.
+        // Checking a guess at the result allocates nothing, unlike building it to look it up.
         let (old, edit) = (set.extra_or_empty(), hash::of_string_edit(from.0, key, value));
-        let guess = self.get(self.recent.guess(edit));
-        if guess.scalars() == set.scalars()
+        if let Some(guess) = self.recent.guess(edit).map(|id| self.get(id))
+            && guess.scalars() == set.scalars()
             && guess.extra_or_empty().is_with_string(old, key, value)
         {
             return guess.id;

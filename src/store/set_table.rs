@@ -101,8 +101,8 @@ impl SetTable {
 
     #[inline]
     pub(super) fn find(&self, probe: Probe<'_>, if_absent: IfAbsent) -> Option<&AttrSet> {
-        let guess = self.get(self.recent.guess(probe.hash));
-        if probe.matches(guess) { Some(guess) } else { self.find_locked(probe, if_absent) }
+        let guess = self.recent.guess(probe.hash).map(|id| self.get(id));
+        guess.filter(|set| probe.matches(set)).or_else(|| self.find_locked(probe, if_absent))
     }
 
     #[inline(never)]
@@ -129,7 +129,7 @@ impl SetTable {
         assert!(id < SetId::LIMIT, "2^31 sets would need over 200 GB");
         let set = self.arena.push(SetId(id), || probe.to_set(SetId(id)));
         index.extra_bytes += set.extra().map_or(0, Extra::heap_bytes);
-        index.entries.insert(Entry { hash: set.hash, id: set.id });
+        index.entries.insert(Entry { hash: probe.hash, id: SetId(id) });
         set
     }
 }

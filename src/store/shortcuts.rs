@@ -46,27 +46,36 @@ pub(super) struct RecentSets(OnDemand<[AtomicU32; RecentSets::LENGTH]>);
 
 impl RecentSets {
     const LENGTH: usize = 2048;
+    /// An entry has an id below the top byte of the hash, so a wrong guess seldom loads a set.
+    /// A larger id is never remembered.
+    const ID_MASK: u32 = u32::MAX >> u8::BITS;
 
     pub(super) const fn new() -> RecentSets {
         RecentSets(OnDemand::new())
     }
 
+    /// Where `hash` goes, and its top byte.
     #[inline]
-    fn index(hash: u32) -> usize {
-        visible(hash.into()) as usize % RecentSets::LENGTH
+    fn locate(hash: u32) -> (usize, u32) {
+        let hash = visible(hash.into()) as u32;
+        (hash as usize % RecentSets::LENGTH, hash & !RecentSets::ID_MASK)
     }
 
     #[inline]
-    pub(super) fn guess(&self, hash: u32) -> SetId {
-        let entry = self.0.table.get().map(|table| &table[RecentSets::index(hash)]);
-        entry.map_or(SetId::EMPTY, |entry| SetId(entry.load(Acquire)))
+    pub(super) fn guess(&self, hash: u32) -> Option<SetId> {
+        let (index, tag) = RecentSets::locate(hash);
+        let id = self.0.table.get()?[index].load(Acquire) ^ tag;
+        (id <= RecentSets::ID_MASK).then_some(SetId(id))
     }
 
     #[inline]
     pub(super) fn remember(&self, hash: u32, id: SetId) {
         let allocate = || Box::new([const { AtomicU32::new(SetId::EMPTY.0) }; RecentSets::LENGTH]);
-        if let Some(table) = self.0.demand(allocate) {
-            table[RecentSets::index(hash)].store(id.0, Release);
+        if id.0 <= RecentSets::ID_MASK
+            && let Some(table) = self.0.demand(allocate)
+        {
+            let (index, tag) = RecentSets::locate(hash);
+            table[index].store(tag | id.0, Release);
         }
     }
 

@@ -66,8 +66,18 @@ impl Near {
             factors
         };
         let (old, flipped) = (self.words(), u64::from(self.0[position].0 ^ id.0));
-        let word = |pair: usize| old[pair] ^ (flipped * FACTORS[position][pair]);
-        Near(std::array::from_fn(|n| SetId((word(n / 2) >> (32 * (n % 2))) as u32)))
+        Near::from_words(std::array::from_fn(|n| old[n] ^ (flipped * FACTORS[position][n])))
+    }
+
+    /// A copy, stored pair by pair. A plain copy would load wider than the ids were stored, and stall.
+    #[inline(always)]
+    pub(super) fn spilled(&self) -> Near {
+        Near::from_words(self.words())
+    }
+
+    #[inline(always)]
+    fn from_words(words: [u64; 4]) -> Near {
+        Near(std::array::from_fn(|n| SetId((words[n / 2] >> (32 * (n % 2))) as u32)))
     }
 
     /// The ids in pairs, which halves the work of hashing and comparing them.

@@ -2,7 +2,7 @@
 //!
 //! One table of four million entries takes a third of a second to double, under a lock that others
 //! wait for. This is a row of small tables instead, which gains or loses one at a time (linear
-//! hashing), so no call moves more than a few thousand entries.
+//! hashing), so no call moves more than about 15,000 entries.
 
 use std::hint::select_unpredictable;
 
@@ -11,7 +11,8 @@ use hashbrown::HashTable;
 use super::hooks::limit;
 
 /// The mean number of entries in a segment at which one more is made. Some hold twice as many.
-const SEGMENT_ENTRIES: usize = limit(4096, 4);
+/// It is just what a `HashTable` of 8,192 buckets takes, so a segment grows once between splits.
+const SEGMENT_ENTRIES: usize = limit(7168, 4);
 
 /// A segment does not shrink below this, so that a few entries coming and going never resize it.
 pub(super) const SMALLEST_CAPACITY: usize = 256;
@@ -157,7 +158,7 @@ mod tests {
 
     #[test]
     fn no_call_moves_more_than_a_segment_and_none_loses_an_entry() {
-        let (count, hashed) = (40 * SEGMENT_ENTRIES as u64, Cell::new(0));
+        let (count, hashed) = (24 * SEGMENT_ENTRIES as u64, Cell::new(0));
         let mut table = SplitTable::new();
         let mut most = 0;
         for n in 0..count {
