@@ -47,8 +47,8 @@ pub(super) fn write_key(out: &mut impl Write, key: &[u8]) -> fmt::Result {
 /// The name of a type or global, in quotes if LLVM would quote it.
 pub(crate) fn name_with_sigil(sigil: char, name: &[u8]) -> String {
     let is_bare = |byte: &u8| byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'.' | b'_');
-    let bare =
-        name.first().is_some_and(|first| !first.is_ascii_digit()) && name.iter().all(is_bare);
+    let bare = name.first().is_some_and(|first| !first.is_ascii_digit())
+        && name.iter().fold(true, |bare, byte| bare & is_bare(byte));
     let quote = if bare { "" } else { "\"" };
     let mut text = String::with_capacity(1 + name.len() + 2 * quote.len());
     text.push(sigil);

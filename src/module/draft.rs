@@ -48,6 +48,7 @@ pub(super) enum Target {
 /// The numbers of the two targets that every draft starts with.
 pub(super) const OTHER: u32 = 0;
 pub(super) const INLINE_ASM: u32 = 1;
+pub(super) const FIRST_ADDED_TARGET: u32 = 2;
 
 pub(super) struct DraftFunction {
     pub(super) name: String,

@@ -152,6 +152,48 @@ fn metadata_that_is_used_and_not_defined_shows_a_cut() {
 }
 
 #[test]
+fn what_shares_a_line_with_metadata_is_not_passed_over() {
+    check(
+        "source_filename = \"a\"\n!0 = !{}\n!1 = !{} declare void @f() #0\n\
+         !2 = !{} attributes #0 = { cold }\n!3 = !{\n!2 }\n!4 = !{}",
+        "@f self fn cold",
+    );
+    let nodes = String::from_iter((0..100_000).map(|n| format!("!{n} = !{{}} ")));
+    assert!(try_read(format!("source_filename = \"a\"\n{nodes}")).is_ok());
+}
+
+#[test]
+fn text_that_starts_like_an_earlier_parameter_is_read_for_itself() {
+    check(
+        "define void @f(ptr noundef %p, i8 %x) {
+           call void @f(ptr noundef null, i8 1)
+           call void @f(ptr noundef nonnull null, i8 inreg 1)
+           call void @f(ptr noundef align 8 %p, i8 signext add (i8 1, i8 2))
+         }
+         declare void @g(ptr noundef nonnull, i8 zeroext)",
+        "@f self arg0 noundef\n@f call:0 arg0 noundef\n@f call:1 arg0 noundef nonnull\n\
+         @f call:1 arg1 inreg\n@f call:2 arg0 noundef align 8\n@f call:2 arg1 signext\n\
+         @g self arg0 noundef nonnull\n@g self arg1 zeroext",
+    );
+    check(
+        r#"declare void @f(ptr sret(ptr addrspace("A")) %p) target datalayout = "A5"
+        declare void @g(ptr byval(%T) %p) %T = type i8 declare void @h(ptr byval(%T) %p)"#,
+        "@f self arg0 sret(ptr)\n@g self arg0 byval(%T)\n@h self arg0 byval(i8)",
+    );
+}
+
+#[test]
+fn a_repeated_parameter_is_reported_each_time_at_its_own_position() {
+    let text =
+        "declare void @f(i8 nonnull %a, i8 nonnull %b)\ndeclare void @g(i8 new %a, i8 new %b)";
+    let reader = Reader::new().signatures(true).skip_unknown(true);
+    let module = reader.read(&Context::new(), text).unwrap().remove(0);
+    let site = module.functions()[0].site();
+    let spans = site.verify().unwrap().into_iter().map(|fault| site.span_of(&fault).unwrap());
+    assert_eq!((Vec::from_iter(spans), module.skipped().len()), (vec![19..26, 34..41], 2));
+}
+
+#[test]
 fn a_call_of_a_name_that_is_never_defined_is_an_error_at_the_first() {
     let text = "define void @f() {\ncall void @llvm.x()\ncall void @z()\ncall void @a() }";
     assert_fails(try_read(text), ErrorKind::Syntax, "3:11: `@z` is never defined");

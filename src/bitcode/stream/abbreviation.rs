@@ -57,7 +57,7 @@ pub(super) struct Abbreviation {
 }
 
 impl Scalar {
-    #[inline]
+    #[inline(always)]
     fn read(self, bits: &mut Bits<'_>) -> u64 {
         match self {
             Scalar::Constant(value) => value,
@@ -68,7 +68,7 @@ impl Scalar {
     }
 
     /// The bits that it takes, or else its chunks.
-    #[inline]
+    #[inline(always)]
     fn fixed_width(self) -> Result<u64, Chunks> {
         match self {
             Scalar::Constant(_) => Ok(0),
@@ -140,18 +140,20 @@ impl Abbreviation {
         Some(Abbreviation { code, operands, tail, hops, bits_after_hops: fixed_bits })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read_code(&self, bits: &mut Bits<'_>) -> u64 {
         self.code.read(bits)
     }
 
-    #[inline]
+    /// Returns the bits after the record.
     pub(super) fn read_operands<'a>(
         &self,
-        bits: &mut Bits<'a>,
+        mut bits: Bits<'a>,
         record: &mut Record<'a>,
-    ) -> Result<(), Error> {
-        record.operands.extend(self.operands.iter().map(|operand| operand.read(bits)));
+    ) -> Result<Bits<'a>, Error> {
+        for operand in &self.operands {
+            record.operands.push(operand.read(&mut bits));
+        }
         match self.tail {
             Tail::None => {}
             Tail::Array(element) => {
@@ -163,14 +165,17 @@ impl Abbreviation {
                     return Err(Error::of(ErrorKind::Limit, message));
                 }
                 bits.check_room(count * element.fixed_width().unwrap_or_else(Chunks::width))?;
-                record.operands.extend((0..count).map(|_| element.read(bits)));
+                record.operands.reserve(count as usize);
+                for _ in 0..count {
+                    record.operands.push(element.read(&mut bits));
+                }
             }
-            Tail::Blob => record.blob = blob(bits),
+            Tail::Blob => record.blob = blob(&mut bits),
         }
-        Ok(())
+        bits.check().map(|()| bits)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn skip_operands(&self, bits: &mut Bits<'_>) {
         for &(fixed_bits, chunks) in &self.hops {
             bits.skip(fixed_bits);
@@ -192,6 +197,7 @@ impl Abbreviation {
 }
 
 /// `[length, padding, bytes..., padding]`
+#[inline(always)]
 fn blob<'a>(bits: &mut Bits<'a>) -> &'a [u8] {
     let length = bits.count();
     bits.align_to_word();

@@ -8,15 +8,16 @@ use crate::{Error, ErrorKind};
 /// How many bits of [`Bits::peek`] are always good: a 64-bit load, less a shift of up to 7.
 const PEEKED: u32 = 57;
 
-/// A position that is past the end of any input, and far from overflowing.
-const LOST: u64 = 1 << 62;
+/// Added to the position to put it past the end of any input, and far from overflowing.
+const LOST: u64 = 1 << 61;
+/// The same, where a number was too long.
+const OVERLONG: u64 = 1 << 62;
 
-#[derive(Clone)]
+/// It is small and `Copy`, so that a loop can keep it in registers.
+#[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
     bytes: &'a [u8],
     position: u64,
-    /// Where a number was too long, after which the position is [`LOST`].
-    overlong: Option<u64>,
 }
 
 /// A number of variable width: chunks of 2 to 32 bits, whose top bit says that another follows.
@@ -48,7 +49,7 @@ pub(crate) fn damaged(message: impl Into<String>) -> Error {
 
 impl<'a> Bits<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Bits<'a> {
-        Bits { bytes, position: 0, overlong: None }
+        Bits { bytes, position: 0 }
     }
 
     pub(super) fn position(&self) -> u64 {
@@ -57,97 +58,121 @@ impl<'a> Bits<'a> {
 
     /// The byte that a message should name.
     pub(super) fn byte_offset(&self) -> usize {
-        (self.overlong.unwrap_or(self.position).min(self.end()) / 8) as usize
+        ((self.position & !OVERLONG).min(self.end()) / 8) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn end(&self) -> u64 {
         self.bytes.len() as u64 * 8
     }
 
     /// Fails if any read so far was bad.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check(&self) -> Result<(), Error> {
         self.check_room(0)
     }
 
     /// Also fails if fewer than `bits` are left.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_room(&self, bits: u64) -> Result<(), Error> {
         if self.position + bits <= self.end() { Ok(()) } else { Err(self.failure()) }
     }
 
     #[cold]
-    fn failure(&self) -> Error {
-        damaged(match self.overlong {
-            Some(_) => "a number is longer than 64 bits",
-            None => "the bitcode ends in the middle of a block: it may be cut short",
+    fn failure(self) -> Error {
+        damaged(match self.position & OVERLONG {
+            0 => "the bitcode ends in the middle of a block: it may be cut short",
+            _ => "a number is longer than 64 bits",
         })
     }
 
     /// The whole bytes from here on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn rest(&self) -> &'a [u8] {
         usize::try_from(self.position / 8).ok().and_then(|at| self.bytes.get(at..)).unwrap_or(&[])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn skip(&mut self, bits: u64) {
         self.position += bits;
     }
 
+    #[inline(always)]
     pub(super) fn align_to_word(&mut self) {
         self.position = self.position.next_multiple_of(32);
     }
 
-    #[inline]
+    #[inline(always)]
     fn peek(&self) -> u64 {
-        let rest = self.rest();
-        let window =
-            rest.first_chunk().map_or_else(|| last_bytes(rest), |b| u64::from_le_bytes(*b));
+        let at = usize::try_from(self.position / 8).unwrap_or(usize::MAX);
+        let window = match self.bytes.get(at..at.saturating_add(8)).and_then(<[u8]>::first_chunk) {
+            Some(bytes) => u64::from_le_bytes(*bytes),
+            None => self.last_bytes(),
+        };
         window >> (self.position % 8)
     }
 
+    #[cold]
+    #[inline(never)]
+    fn last_bytes(self) -> u64 {
+        self.rest().iter().rev().fold(0, |window, &byte| window << 8 | u64::from(byte))
+    }
+
     /// `width` is at most 32.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fixed(&mut self, width: u32) -> u64 {
         let value = self.peek() & ((1 << width) - 1);
         self.skip(width.into());
         value
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn variable(&mut self, Chunks { width, .. }: Chunks) -> u64 {
+        // Nearly all have one chunk or two. Which it is cannot be predicted, so this does not branch.
+        let (window, more) = (self.peek(), 1 << (width - 1));
+        let has_second = window >> (width - 1) & 1;
+        let second = (window >> width) & has_second.wrapping_neg();
+        if second & more == 0 && 2 * width <= PEEKED {
+            self.skip(u64::from(width) << has_second);
+            return window & (more - 1) | (second & (more - 1)) << (width - 1);
+        }
+        let value;
+        (value, self.position) = self.long_variable(width);
+        value
+    }
+
+    /// Returns the number, and the position after it.
+    #[inline(never)]
+    fn long_variable(mut self, width: u32) -> (u64, u64) {
         let more = 1 << (width - 1);
         let (mut value, mut shift) = (0, 0);
         while shift < u64::BITS {
             let chunk = self.fixed(width);
             value |= (chunk & !more) << shift;
             if chunk & more == 0 {
-                return value;
+                return (value, self.position);
             }
             shift += width - 1;
         }
-        self.overlong = Some(std::mem::replace(&mut self.position, LOST));
-        0
+        (0, self.position | OVERLONG)
     }
 
     /// Passes a number without putting it together: it ends at the first top bit that is clear.
-    #[inline]
+    #[inline(always)]
     pub(super) fn skip_variable(&mut self, chunks: Chunks) {
         match !self.peek() & chunks.top_bits {
-            0 => _ = self.variable(chunks),
+            0 => self.position = self.long_variable(chunks.width).1,
             ends => self.skip(u64::from(ends.trailing_zeros()) + 1),
         }
     }
 
     /// Passes `count` numbers, with one load for as many as it holds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn skip_variables(&mut self, chunks: Chunks, mut count: u64) {
         while count > 0 {
             let mut ends = !self.peek() & chunks.top_bits;
             if ends == 0 {
-                self.variable(chunks);
+                self.position = self.long_variable(chunks.width).1;
                 count -= 1;
                 continue;
             }
@@ -162,18 +187,13 @@ impl<'a> Bits<'a> {
     }
 
     /// Reads the length of something whose items take at least a bit each.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count(&mut self) -> u64 {
         let count = self.variable(const { Chunks::of(6) });
         if count > self.end().saturating_sub(self.position) {
-            self.position = LOST;
+            self.position |= LOST;
             return 0;
         }
         count
     }
-}
-
-#[cold]
-fn last_bytes(rest: &[u8]) -> u64 {
-    rest.iter().rev().fold(0, |window, &byte| window << 8 | u64::from(byte))
 }

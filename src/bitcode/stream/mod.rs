@@ -48,6 +48,15 @@ pub(crate) enum Entry {
     End,
 }
 
+/// How much of a record to read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    Nothing,
+    /// It may get more.
+    FirstOperand,
+    Whole,
+}
+
 /// `None` is one that is defined but cannot be used.
 type Layouts = Vec<Option<Abbreviation>>;
 
@@ -61,7 +70,51 @@ struct Scope {
 }
 
 impl Scope {
-    #[inline]
+    /// Passes records until it has read one that is wanted, or returns the number of an entry that
+    /// is no record. Past the end all is zeros, which ends the block.
+    #[inline(always)]
+    fn next_record<'a>(
+        &self,
+        bits: &mut Bits<'a>,
+        record: &mut Record<'a>,
+        wanted: impl Fn(u64) -> Wanted,
+    ) -> Result<Option<u64>, Error> {
+        loop {
+            let id = bits.fixed(self.entry_width);
+            if id >= entry::FIRST_LAYOUT {
+                let layout = self.layout(id)?;
+                let code = layout.read_code(bits);
+                if wanted(code) == Wanted::Nothing {
+                    layout.skip_operands(bits);
+                    continue;
+                }
+                record.code = code;
+                *bits = layout.read_operands(*bits, record)?;
+                return Ok(None);
+            } else if id != entry::PLAIN_RECORD {
+                return Ok(Some(id));
+            }
+            let (code, count) = (bits.variable(PLAIN), bits.count());
+            let read = match wanted(code) {
+                Wanted::Nothing => {
+                    bits.skip_variables(PLAIN, count);
+                    continue;
+                }
+                Wanted::FirstOperand => count.min(1),
+                Wanted::Whole => count,
+            };
+            bits.check_room(read * PLAIN.width())?;
+            record.code = code;
+            record.operands.reserve(read as usize);
+            for _ in 0..read {
+                record.operands.push(bits.variable(PLAIN));
+            }
+            bits.skip_variables(PLAIN, count - read);
+            return Ok(None);
+        }
+    }
+
+    #[inline(always)]
     fn layout(&self, id: u64) -> Result<&Abbreviation, Error> {
         let index = (id - entry::FIRST_LAYOUT) as usize;
         match self.inherited.get(index).or_else(|| self.own.get(index - self.inherited.len())) {
@@ -98,45 +151,29 @@ impl<'a> Stream<'a> {
     }
 
     pub(crate) fn next(&mut self, record: &mut Record<'a>) -> Result<Entry, Error> {
-        self.next_where(record, |_| true)
+        self.next_where(record, |_| Wanted::Whole)
     }
 
-    /// Passes each record whose code is not `wanted`, which is much faster than reading it.
+    /// Reads as much of each record as is `wanted` for its code. Passing operands is several times
+    /// as fast as reading them.
     #[inline]
     pub(crate) fn next_where(
         &mut self,
         record: &mut Record<'a>,
-        wanted: impl Fn(u64) -> bool,
+        wanted: impl Fn(u64) -> Wanted,
     ) -> Result<Entry, Error> {
         record.operands.clear();
         record.blob = &[];
         loop {
-            let id = self.bits.fixed(self.scope.entry_width);
-            self.bits.check()?;
-            let bits = &mut self.bits;
-            match id {
-                entry::FIRST_LAYOUT.. => {
-                    let layout = self.scope.layout(id)?;
-                    record.code = layout.read_code(bits);
-                    if wanted(record.code) {
-                        layout.read_operands(bits, record)?;
-                        return bits.check().map(|()| Entry::Record);
-                    }
-                    layout.skip_operands(bits);
-                }
-                entry::PLAIN_RECORD => {
-                    record.code = bits.variable(PLAIN);
-                    let count = bits.count();
-                    if wanted(record.code) {
-                        bits.check_room(count * PLAIN.width())?;
-                        record.operands.extend((0..count).map(|_| bits.variable(PLAIN)));
-                        return bits.check().map(|()| Entry::Record);
-                    }
-                    bits.skip_variables(PLAIN, count);
-                }
-                entry::DEFINE_LAYOUT => self.scope.own.push(Abbreviation::define(bits)?),
-                entry::ENTER_BLOCK => return self.header().map(Entry::Block),
-                entry::END_BLOCK => return self.leave().map(|()| Entry::End),
+            let mut bits = self.bits;
+            let other = self.scope.next_record(&mut bits, record, &wanted);
+            self.bits = bits;
+            bits.check()?;
+            match other? {
+                None => return Ok(Entry::Record),
+                Some(entry::END_BLOCK) => return self.leave().map(|()| Entry::End),
+                Some(entry::ENTER_BLOCK) => return self.header().map(Entry::Block),
+                Some(_) => self.scope.own.push(Abbreviation::define(&mut self.bits)?),
             }
         }
     }
@@ -200,7 +237,7 @@ impl<'a> Stream<'a> {
         let (mut record, mut described) = (Record::default(), None);
         loop {
             // Layouts defined here belong to the block last named, not to this one.
-            while self.bits.clone().fixed(self.scope.entry_width) == entry::DEFINE_LAYOUT {
+            while { self.bits }.fixed(self.scope.entry_width) == entry::DEFINE_LAYOUT {
                 self.bits.skip(self.scope.entry_width.into());
                 let id = described.ok_or_else(|| damaged("a record layout belongs to no block"))?;
                 layouts.entry(id).or_default().push(Abbreviation::define(&mut self.bits)?);

@@ -5,7 +5,7 @@ use super::instruction::{Instruction, needs_no_reading};
 use super::type_records::Types;
 use super::values::Values;
 use crate::Error;
-use crate::bitcode::stream::{Block, Entry, Record, Stream, damaged};
+use crate::bitcode::stream::{Block, Entry, Record, Stream, Wanted, damaged};
 use crate::module::draft::{Draft, DraftSite, Form, OTHER};
 use crate::module::interner::Interner;
 use crate::types::{Shape, TypeId};
@@ -43,8 +43,14 @@ impl Body<'_> {
         let (mut calls, mut record) = (Vec::new(), Record::default());
         loop {
             let entry = match self.values {
-                Some(_) => stream.next_where(&mut record, |code| !needs_no_reading(code))?,
-                None => stream.next_where(&mut record, is_call)?,
+                Some(_) => stream.next_where(&mut record, |code| match needs_no_reading(code) {
+                    true => Wanted::Nothing,
+                    false => Wanted::Whole,
+                })?,
+                None => stream.next_where(&mut record, |code| match is_call(code) {
+                    true => Wanted::FirstOperand,
+                    false => Wanted::Nothing,
+                })?,
             };
             match (entry, &mut self.values) {
                 (Entry::End, _) => {

@@ -56,7 +56,7 @@ impl<'s> TextReader<'s, '_> {
     pub(super) fn tail(&mut self, before: Before) -> Result<(), Error> {
         let mut run = None;
         loop {
-            if self.may_be_at_attribute() {
+            if self.may_be_at_attribute() && !self.is_at_keyword(before) {
                 let run = run.get_or_insert_with(|| Run::new(Some(Place::Function)));
                 self.continue_run(run, Place::Function, before)?;
             }
@@ -117,20 +117,22 @@ impl<'s> TextReader<'s, '_> {
         Ok(())
     }
 
-    /// Whether the current word is the expected thing, and not an unknown attribute.
+    /// Whether the current word, which is no attribute that we know, is the expected thing.
     fn is_at(&self, before: Before) -> bool {
-        let lexer = &self.grammar.lexer;
-        let word = lexer.token.word();
+        // A newer LLVM may have new instructions too, and it prints each on its own line.
+        let may_be_new = before == Before::Instruction && self.takes_unknown();
+        self.is_at_keyword(before) || (may_be_new && self.grammar.lexer.starts_line())
+    }
+
+    fn is_at_keyword(&self, before: Before) -> bool {
+        let word = self.grammar.lexer.token.word();
         match before {
             Before::Type => self.grammar.at_type() || word == b"addrspace",
             Before::Value => words::starts_value(word),
             Before::FunctionProperty => {
                 words::is_function_property(word) || words::starts_entity(word)
             }
-            // A newer LLVM may have new instructions too, and it prints each on its own line.
-            Before::Instruction => {
-                words::follows_call(word) || (self.takes_unknown() && lexer.starts_line())
-            }
+            Before::Instruction => words::follows_call(word),
             Before::Entity => words::starts_entity(word),
             Before::ParamEnd | Before::GroupEnd => false,
         }

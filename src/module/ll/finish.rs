@@ -34,7 +34,7 @@ impl<'c> TextReader<'_, 'c> {
     pub(super) fn finish(mut self) -> Result<(Module, Outline), Error> {
         self.check_metadata()?;
         self.check_groups()?;
-        self.names.check_calls(&mut self.draft)?;
+        std::mem::take(&mut self.names).check_calls(&mut self.draft)?;
         let lists = self.finish_lists()?;
         self.number_skipped_lines();
         let TextReader { draft, mut grammar, mut outline, options, .. } = self;

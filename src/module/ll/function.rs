@@ -1,27 +1,17 @@
 //! Function headers, and the calls in their bodies.
 
 use super::attrs::Before;
+use super::head::Head;
 use super::landmarks::skip_to_landmark;
-use super::linkage::linkage_named;
 use super::state::TextReader;
-use super::value::{skip_any_parentheses, skip_attachments, skip_metadata, skip_value};
+use super::value::{skip_any_parentheses, skip_attachments};
 use crate::module::draft::{DraftFunction, DraftSite, Form, INLINE_ASM, OTHER};
-use crate::module::linkage::Linkage;
 use crate::module::site::Callee;
-use crate::module::typing::{Typing, fill_bare_types};
-use crate::text::lexer::{Class, Token};
+use crate::module::typing::Typing;
+use crate::text::lexer::Class;
 use crate::text::words;
-use crate::types::{Shape, TypeId};
-use crate::{Error, ErrorKind, Place};
-
-/// A header or call, up to the end of its parameters.
-struct Head<'s> {
-    linkage: Linkage,
-    /// The result, or on a call the whole function type.
-    ty: TypeId,
-    name: Token<'s>,
-    has_dots: bool,
-}
+use crate::types::Shape;
+use crate::{Error, Place};
 
 impl<'s> TextReader<'s, '_> {
     /// Reads what follows `define` or `declare`.
@@ -112,82 +102,6 @@ impl<'s> TextReader<'s, '_> {
             _ => OTHER,
         };
         Ok(self.end_site(&head, false, target))
-    }
-
-    /// `after_param` tells a call, whose parameters have values, from a header.
-    fn head(&mut self, after_param: Before) -> Result<Head<'s>, Error> {
-        let linkage = self.prefix()?;
-        let result = self.attrs(Place::Return, Before::Type)?;
-        if !result.is_empty() {
-            self.site.list.sets.push((Place::Return, self.ctx.intern(&result)));
-        }
-        self.grammar.address_space()?;
-        let ty = self.grammar.any_type()?;
-        let first = self.grammar.lexer.token;
-        if after_param != Before::Value
-            && (first.class != Class::Name(b'@') || first.text.len() == 1)
-        {
-            return Err(self.grammar.lexer.expected("the name of the function"));
-        }
-        let name = self.value_behind_cast()?;
-        self.grammar.lexer.expect(b'(')?;
-
-        let mut has_dots = false;
-        let mut more = !self.grammar.lexer.at(b')');
-        while more {
-            has_dots = self.grammar.lexer.eat_class(Class::Dots).is_some();
-            if !has_dots {
-                self.param(after_param)?;
-            }
-            more = !has_dots && self.grammar.lexer.eat(b',');
-        }
-        self.grammar.lexer.expect(b')').map(|()| Head { linkage, ty, name, has_dots })
-    }
-
-    /// Passes all that stands before the attributes of the result, and returns the linkage in it.
-    fn prefix(&mut self) -> Result<Linkage, Error> {
-        let (lexer, mut linkage) = (&mut self.grammar.lexer, Linkage::External);
-        loop {
-            let word = lexer.token.word();
-            if words::is_calling_convention(word) {
-                lexer.advance();
-                lexer.eat_class(Class::Integer);
-                skip_any_parentheses(lexer)?;
-            } else if let Some(named) = linkage_named(word) {
-                linkage = named;
-                lexer.advance();
-            } else if words::is_visibility(word) || words::is_fast_math(word) {
-                lexer.advance();
-            } else {
-                return Ok(linkage);
-            }
-        }
-    }
-
-    fn param(&mut self, after: Before) -> Result<(), Error> {
-        let first = self.grammar.lexer.token;
-        let too_many = |_| first.error_of(ErrorKind::Limit, "over the limit of 2^32 parameters");
-        let place = Place::Param(self.site.params.len().try_into().map_err(too_many)?);
-        let ty = self.grammar.value_type()?;
-        self.site.params.push(ty);
-        if after == Before::Value && *self.grammar.types.shape(ty) == Shape::Metadata {
-            return if self.grammar.at_type() {
-                self.typed_value()
-            } else {
-                skip_metadata(&mut self.grammar.lexer)
-            };
-        }
-        let mut attrs = self.attrs(place, after)?;
-        if !attrs.is_empty() {
-            fill_bare_types(&mut attrs, ty, &mut self.grammar.types)
-                .map_err(|error| error.at(first.span()))?;
-            self.site.list.sets.push((place, self.ctx.intern(&attrs)));
-        }
-        if after == Before::Value {
-            return skip_value(&mut self.grammar.lexer);
-        }
-        self.grammar.lexer.eat_class(Class::Name(b'%'));
-        Ok(())
     }
 
     fn end_site(&mut self, head: &Head<'s>, is_header: bool, target: u32) -> DraftSite {

@@ -1,4 +1,6 @@
-//! Finding the calls in a body without splitting the other instructions into tokens.
+//! Passing instructions and metadata without splitting them into tokens.
+
+use memchr::memchr3;
 
 use crate::text::lexer::Lexer;
 use crate::text::scan::{find, is_in_name, may_start_prose, prose_end};
@@ -45,4 +47,40 @@ pub(super) fn skip_to_landmark(lexer: &mut Lexer<'_>) -> usize {
         lexer.resume_at(start);
         return landmark;
     }
+}
+
+/// The number of the node whose definition starts at `at`, if it starts as LLVM prints one: `!7 = `.
+#[inline]
+fn node_number(text: &[u8], at: usize) -> Option<u64> {
+    /// So few that the number cannot overflow.
+    const MOST_DIGITS: usize = 10;
+    let rest = text.get(at..)?.strip_prefix(b"!")?;
+    let (mut number, mut length) = (0, 0);
+    while let Some(digit @ b'0'..=b'9') = rest.get(length).filter(|_| length < MOST_DIGITS) {
+        number = number * 10 + u64::from(digit - b'0');
+        length += 1;
+    }
+    (length > 0 && rest[length..].starts_with(b" = ")).then_some(number)
+}
+
+/// Passes lines that each define a node of metadata, and gives their numbers to `define`.
+///
+/// Debug information is two thirds of a module that has it, and LLVM prints a line for each node.
+/// So a line that starts a node, and is followed by another that does, is passed in one search. It
+/// is left to the parser if it has an `@` or a `#`, without which nothing that has attributes can
+/// be written.
+pub(super) fn skip_node_lines(lexer: &mut Lexer<'_>, mut define: impl FnMut(u64)) {
+    const LONGEST_LINE: usize = 1024;
+    let (text, mut at) = (lexer.source(), lexer.token.start);
+    let Some(mut number) = node_number(text, at) else { return };
+    // Without a bound, many nodes on one line would each search all of it.
+    let window = |at: usize| &text[at..text.len().min(at + LONGEST_LINE)];
+    while let Some(end) = memchr3(b'\n', b'@', b'#', window(at)).map(|length| at + length)
+        && text[end] == b'\n'
+        && let Some(next) = node_number(text, end + 1)
+    {
+        define(number);
+        (number, at) = (next, end + 1);
+    }
+    lexer.resume_at(at);
 }

@@ -1,15 +1,17 @@
 //! The reader of text modules. It parses what leads up to an attribute, and skips the rest.
 //!
 //! Each file adds methods to [`TextReader`], and calls only those of the files after it:
-//! `top_level`, `function`, `attrs`, `value`, `state`. Then `finish` makes the module.
+//! `top_level`, `function`, `head`, `attrs`, `value`, `state`. Then `finish` makes the module.
 
 mod attrs;
 mod finish;
 mod function;
+mod head;
 mod landmarks;
 mod linkage;
 mod names;
 mod outline;
+mod phrases;
 mod state;
 mod top_level;
 mod value;

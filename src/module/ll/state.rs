@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use super::names::Names;
 use super::outline::Outline;
+use super::phrases::Phrases;
 use crate::module::draft::Draft;
 use crate::module::interner::Interner;
 use crate::module::model::Header;
@@ -22,6 +23,8 @@ pub(super) struct TextReader<'s, 'c> {
     pub(super) draft: Draft,
     pub(super) outline: Outline,
     pub(super) names: Names<'s>,
+    pub(super) result_phrases: Phrases<'s, 'c>,
+    pub(super) param_phrases: Phrases<'s, 'c>,
     pub(super) groups: HashMap<u64, Vec<Attr>>,
     pub(super) tails: Interner<Tail>,
     /// For each of the tails, where it first uses a group.
@@ -94,7 +97,9 @@ impl<'s, 'c> TextReader<'s, 'c> {
             grammar,
             draft: Draft::new(Header { writer: options.writer, ..Header::default() }),
             outline: Outline::default(),
-            names: Names::default(),
+            names: Names::new(source),
+            result_phrases: Phrases::default(),
+            param_phrases: Phrases::default(),
             groups: HashMap::new(),
             tails: Interner::default(),
             tail_spans: Vec::new(),
@@ -106,6 +111,12 @@ impl<'s, 'c> TextReader<'s, 'c> {
             metadata: DefinedMetadata::default(),
             site: CurrentSite::default(),
         }
+    }
+
+    /// Call it when the same text may come to mean another type.
+    pub(super) fn forget_phrases(&mut self) {
+        self.result_phrases.clear();
+        self.param_phrases.clear();
     }
 
     pub(super) fn begin_site(&mut self, start: usize) {

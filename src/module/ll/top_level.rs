@@ -1,6 +1,7 @@
 //! All that stands outside functions.
 
 use super::attrs::{Before, group_number};
+use super::landmarks::skip_node_lines;
 use super::linkage::linkage_named;
 use super::outline::GroupText;
 use super::state::TextReader;
@@ -13,7 +14,6 @@ use crate::module::source::Source;
 use crate::module::symbols::Global;
 use crate::text::grammar::Run;
 use crate::text::lexer::{Class, Token, decimal};
-use crate::text::scan::{brackets_end, end_of};
 use crate::text::words;
 use crate::types::{DataLayout, Shape};
 use crate::{AttrList, Error, Place};
@@ -23,17 +23,6 @@ enum GlobalSort {
     Variable,
     Alias,
     IFunc,
-}
-
-/// If a node of metadata stands at `at` exactly as LLVM prints it, returns its number and its end:
-/// `!7 = distinct !DIName(...)` or `!7 = !{...}`.
-fn printed_node(text: &[u8], at: usize) -> Option<(u64, usize)> {
-    let number = text.get(at..)?.strip_prefix(b"!")?;
-    let (digits, rest) = number.split_at(end_of(number, 0, |byte| byte.is_ascii_digit()));
-    let name = rest.strip_prefix(b" = !").or_else(|| rest.strip_prefix(b" = distinct !"))?;
-    let body = end_of(text, text.len() - name.len(), |byte| byte.is_ascii_alphabetic());
-    text.get(body)?;
-    Some((decimal(digits)?, brackets_end(text, body)?))
 }
 
 fn not_an_entity(token: Token<'_>, is_first: bool) -> Error {
@@ -47,7 +36,9 @@ fn not_an_entity(token: Token<'_>, is_first: bool) -> Error {
 impl<'s> TextReader<'s, '_> {
     pub(super) fn entities(&mut self) -> Result<(), Error> {
         loop {
-            self.printed_nodes();
+            if self.is_printed_by_llvm {
+                skip_node_lines(&mut self.grammar.lexer, |number| self.metadata.add(number));
+            }
             let first = self.grammar.lexer.advance();
             // The `!` of `!7` is a token of its own, so a space may follow it.
             if first.text == b"!" && self.grammar.lexer.token.class == Class::Integer {
@@ -64,22 +55,6 @@ impl<'s> TextReader<'s, '_> {
                 _ => return Err(not_an_entity(first, !self.has_read_an_entity)),
             }
             self.has_read_an_entity = true;
-        }
-    }
-
-    /// Debug information is most of a module that has it, so its lines are passed without making
-    /// tokens of them. Any other spelling, and any mistake, is left to [`Self::definition`].
-    fn printed_nodes(&mut self) {
-        let lexer = &mut self.grammar.lexer;
-        let (text, mut at, mut last_end) = (lexer.source(), lexer.token.start, None);
-        while let Some((number, end)) = printed_node(text, at) {
-            self.metadata.add(number);
-            last_end = Some(end);
-            at = end_of(text, end, |byte| byte == b'\n' || byte == b'\r');
-        }
-        if let Some(end) = last_end {
-            self.has_read_an_entity = true;
-            lexer.resume_at(end);
         }
     }
 
@@ -124,6 +99,7 @@ impl<'s> TextReader<'s, '_> {
                 lexer.expect(b'=')?;
                 let value = lexer.string()?.contents();
                 if is_layout {
+                    self.forget_phrases();
                     self.grammar.types.data_layout = DataLayout::parse(&value);
                     self.draft.header.data_layout = header_text(&value);
                 } else {
@@ -185,6 +161,7 @@ impl<'s> TextReader<'s, '_> {
     }
 
     fn named_type(&mut self, name: Token<'s>) -> Result<(), Error> {
+        self.forget_phrases();
         let grammar = &mut self.grammar;
         grammar.lexer.expect_word("type")?;
         let id = grammar.struct_named(name);
@@ -268,7 +245,7 @@ impl<'s> TextReader<'s, '_> {
         }
         let aliasee = self.value_behind_cast()?;
         let target = if sort == GlobalSort::Alias && aliasee.class == Class::Name(b'@') {
-            self.names.aliased(aliasee, &mut self.draft)?
+            self.names.target(aliasee, &mut self.draft)?
         } else {
             OTHER
         };
