@@ -7,27 +7,30 @@ use crate::{Attr, Attrs, Error, Kind, Place};
 /// The attribute that keeps two sets or lists from being merged, inlined or called as one.
 ///
 /// `?` turns it into an [`Error`].
+// Not boxed: a pass that merges calls is refused about as often as not, and drops the reason.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Conflict(Box<Details>);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
+pub struct Conflict {
     place: Option<Place>,
     sides: [Option<Attr>; 2],
-    roles: [&'static str; 2],
+    roles: Roles,
 }
+
+// Clippy warns the users of an error type that is larger.
+const _: () = assert!(size_of::<Conflict>() < 128);
 
 /// What the two sides are called in a message.
 pub(crate) type Roles = [&'static str; 2];
 
 impl Conflict {
-    #[cold]
+    #[inline]
     pub(crate) fn between(sides: [Option<Attr>; 2], roles: Roles) -> Conflict {
-        Conflict(Box::new(Details { place: None, sides, roles }))
+        Conflict { place: None, sides, roles }
     }
 
+    #[inline]
     pub(crate) fn over_kind(kind: Kind, sets: [&Attrs; 2], roles: Roles) -> Conflict {
-        Conflict::between(sets.map(|set| set.get(kind)), roles)
+        let side = |set: &Attrs| if set.has(kind) { set.get(kind) } else { None };
+        Conflict::between([side(sets[0]), side(sets[1])], roles)
     }
 
     pub(crate) fn over_key(key: &[u8], sets: [&Attrs; 2], roles: Roles) -> Conflict {
@@ -49,14 +52,15 @@ impl Conflict {
         }
     }
 
+    #[inline]
     pub(crate) fn at(mut self, place: Place) -> Conflict {
-        self.0.place = Some(place);
+        self.place = Some(place);
         self
     }
 
     /// Returns where the attribute stands, if whole lists were compared.
     pub fn place(&self) -> Option<Place> {
-        self.0.place
+        self.place
     }
 
     /// Returns the attribute's kind, which a string or unknown attribute lacks.
@@ -71,12 +75,12 @@ impl Conflict {
 
     /// Returns the attribute as the first argument of the comparison has it, if it does.
     pub fn first(&self) -> Option<&Attr> {
-        self.0.sides[0].as_ref()
+        self.sides[0].as_ref()
     }
 
     /// Returns the attribute as the second argument of the comparison has it, if it does.
     pub fn second(&self) -> Option<&Attr> {
-        self.0.sides[1].as_ref()
+        self.sides[1].as_ref()
     }
 }
 
@@ -85,8 +89,8 @@ impl fmt::Display for Conflict {
         if let Some(place) = self.place() {
             write!(f, "{place}: ")?;
         }
-        let [first, second] = self.0.roles;
-        match &self.0.sides {
+        let [first, second] = self.roles;
+        match &self.sides {
             [Some(a), Some(b)] => write!(f, "{first} has `{a}`, but {second} has `{b}`"),
             [Some(a), None] => write!(f, "{first} has `{a}`, but {second} does not"),
             [None, Some(b)] => write!(f, "{second} has `{b}`, but {first} does not"),

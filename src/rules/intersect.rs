@@ -46,32 +46,48 @@ pub fn intersect_by(
     b: &Attrs,
     mut same_type: impl FnMut(&Type, &Type) -> bool,
 ) -> Result<AttrBuilder, Conflict> {
-    check(a, b, &mut same_type).map(|()| weaken(a, b))
+    check(a, b, &mut same_type).map_err(|obstacle| obstacle.conflict([a, b]))?;
+    Ok(weaken(a, b))
 }
 
-/// Finds what keeps two sets from being merged. Most pairs are cleared by their flag words.
+/// What keeps two sets from being merged. It fits a register, which a [`Conflict`] does not.
+#[derive(Clone, Copy)]
+enum Obstacle {
+    Kind(Kind),
+    StringOrUnknown,
+}
+
+impl Obstacle {
+    #[inline]
+    fn conflict(self, sets: [&Attrs; 2]) -> Conflict {
+        match self {
+            Obstacle::Kind(kind) => Conflict::over_kind(kind, sets, ROLES),
+            Obstacle::StringOrUnknown => string_or_unknown_conflict(sets),
+        }
+    }
+}
+
+fn string_or_unknown_conflict(sets @ [a, b]: [&Attrs; 2]) -> Conflict {
+    let ours = a.strings().filter(|(key, value)| b.string_bytes(key) != Some(value));
+    let mut lone = ours.chain(b.strings().filter(|(key, _)| !a.has_string(key)));
+    Conflict::check_unknown(sets, ROLES)
+        .err()
+        .unwrap_or_else(|| Conflict::over_key(lone.next().unwrap_or_default().0, sets, ROLES))
+}
+
+/// Most pairs are cleared by their flag words.
 #[inline(always)]
 fn check(
     a: &Attrs,
     b: &Attrs,
     same_type: &mut impl FnMut(&Type, &Type) -> bool,
-) -> Result<(), Conflict> {
+) -> Result<(), Obstacle> {
     let (ours, theirs) = (a.scalars().word, b.scalars().word);
-    let suspects = ((ours ^ theirs) | (ours & VALUED)) & PRESERVED;
+    let mut suspects = ((ours ^ theirs) | (ours & VALUED)) & PRESERVED;
     if suspects.is_empty() && a.extra().is_none() && b.extra().is_none() {
         return Ok(());
     }
-    check_closely(a, b, suspects, same_type)
-}
-
-#[inline(never)]
-fn check_closely(
-    a: &Attrs,
-    b: &Attrs,
-    mut suspects: Word,
-    same_type: &mut impl FnMut(&Type, &Type) -> bool,
-) -> Result<(), Conflict> {
-    let (ours, common) = (a.scalars().word, a.scalars().word & b.scalars().word);
+    let common = ours & theirs;
     // Beside `byval`, the alignment says where the copy goes.
     if common.has(Kind::BY_VAL) && a.alignment() != b.alignment() {
         suspects |= Word::of(Kind::ALIGN);
@@ -81,22 +97,17 @@ fn check_closely(
         suspects |= Word::of(Kind::RANGE);
     }
     // The first set's kinds are blamed first.
-    for kinds in [suspects & ours, suspects - ours] {
-        for kind in kinds.kinds() {
+    while !suspects.is_empty() {
+        let group = if suspects.intersects(ours) { suspects & ours } else { suspects };
+        for kind in group.kinds() {
             if !common.has(kind) || !is_same_attr(kind, a, b, same_type) {
-                return Err(Conflict::over_kind(kind, [a, b], ROLES));
+                return Err(Obstacle::Kind(kind));
             }
         }
+        suspects -= group;
     }
-    if a.extra() == b.extra() {
-        return Ok(());
-    }
-    Conflict::check_unknown([a, b], ROLES)?;
-    let lone_key = |of: &Attrs, other: &Attrs| {
-        let lone = of.strings().find(|(key, value)| other.string_bytes(key) != Some(value));
-        lone.map(|(key, _)| Conflict::over_key(key, [a, b], ROLES))
-    };
-    lone_key(a, b).or_else(|| lone_key(b, a)).map_or(Ok(()), Err)
+    let agree = a.strings().eq(b.strings()) && a.unknown().eq(b.unknown());
+    if agree { Ok(()) } else { Err(Obstacle::StringOrUnknown) }
 }
 
 /// Returns the list of `ctx` that has the [intersection](intersect) of `a` and `b` at each place.
@@ -119,13 +130,22 @@ pub fn intersect_lists_by(
 ) -> Result<AttrList, Conflict> {
     // Nothing is interned until all places agree, since sets are never freed alone.
     if let Some(pair) = NearPair::new(ctx, a, b) {
-        for (place, [ours, theirs]) in pair.differences() {
-            check(ours, theirs, &mut same_type).map_err(|conflict| conflict.at(place))?;
-        }
-        return Ok(pair.merge_common(|sets| weaken_interned(ctx, sets)));
+        let merged = pair
+            .merge_common(|[a, b]| check(a, b, &mut same_type), |sets| weaken_interned(ctx, sets));
+        return merged.map_err(|(place, [a, b], obstacle)| obstacle.conflict([a, b]).at(place));
     }
+    intersect_any_lists(ctx, a, b, &mut same_type)
+}
+
+#[inline(never)]
+fn intersect_any_lists(
+    ctx: &Context,
+    a: &AttrList,
+    b: &AttrList,
+    same_type: &mut impl FnMut(&Type, &Type) -> bool,
+) -> Result<AttrList, Conflict> {
     for (place, [ours, theirs]) in side_by_side(a, b) {
-        check(ours, theirs, &mut same_type).map_err(|conflict| conflict.at(place))?;
+        check(ours, theirs, same_type).map_err(|it| it.conflict([ours, theirs]).at(place))?;
     }
     let merged = a.iter().map(|(place, ours)| (place, ctx.intern(&weaken(ours, b.get(place)))));
     Ok(AttrList::from_sets(ctx, merged))

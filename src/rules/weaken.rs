@@ -26,7 +26,7 @@ const WEAK_INTS: Word = kinds_where!(|row| row.payload.is_int()).difference(PRES
 /// Those that keep it with the strings.
 const WEAK_OBJECTS: Word = kinds_where!(|row| row.payload.is_object()).difference(PRESERVED);
 
-/// [`WEAK_INTS`] as an array, so that a loop over it unrolls into code for each kind.
+/// [`WEAK_INTS`] as an array.
 const WEAK_INT_KINDS: [Kind; WEAK_INTS.bits().count_ones() as usize] = {
     let (mut kinds, mut found, mut n) =
         ([Kind::ALIGN; WEAK_INTS.bits().count_ones() as usize], 0, 0);
@@ -74,19 +74,31 @@ fn weaken_int(kind: Kind, a: u64, b: u64) -> Option<u64> {
 }
 
 /// The flag word and the integers of what [`weaken`] gives.
-#[inline]
+#[inline(always)]
 fn weaken_scalars(a: &Scalars, b: &Scalars) -> Scalars {
     let mut result = *a;
     result.word -= (a.word - b.word) & Word::KINDS;
-    for kind in WEAK_INT_KINDS {
-        if a.word.has(kind) {
-            match weaken_int(kind, a.int(kind), b.int(kind)).filter(|_| b.word.has(kind)) {
-                Some(int) => result.insert(kind, int),
-                None => result.remove(kind),
-            }
+    // A loop would look up each kind's field and payload at run time.
+    macro_rules! for_each_kind {
+        ($($n:literal)+) => {
+            const _: () = assert!(WEAK_INT_KINDS.len() <= [$($n),+].len());
+            $(if let Some(&kind) = WEAK_INT_KINDS.get($n) {
+                weaken_scalar(kind, &mut result, [a, b]);
+            })+
+        };
+    }
+    for_each_kind!(0 1 2 3 4 5 6 7 8 9 10 11);
+    result
+}
+
+#[inline(always)]
+fn weaken_scalar(kind: Kind, result: &mut Scalars, [a, b]: [&Scalars; 2]) {
+    if a.word.has(kind) {
+        match weaken_int(kind, a.int(kind), b.int(kind)).filter(|_| b.word.has(kind)) {
+            Some(int) => result.insert(kind, int),
+            None => result.remove(kind),
         }
     }
-    result
 }
 
 /// Does as [`weaken`] for two sets of `ctx`. Unless a range or a size changes it builds no set, and

@@ -12,14 +12,12 @@ pub(crate) struct NearPair<'a> {
     sides: [&'a Near; 2],
 }
 
-/// The positions for which `is_wanted` holds. They are found without a branch, since which slots
-/// differ cannot be predicted.
-#[inline]
-fn positions(is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
-    let mut left = (0..NEAR_SLOTS).fold(0u32, |bits, n| bits | u32::from(is_wanted(n)) << n);
+/// The positions of the bits that are set, lowest first.
+#[inline(always)]
+fn positions(mut bits: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lowest = (left != 0).then(|| left.trailing_zeros() as usize);
-        left &= left.wrapping_sub(1);
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
         lowest
     })
 }
@@ -34,30 +32,34 @@ impl<'a> NearPair<'a> {
         Some(NearPair { ctx, sides: [near(a)?, near(b)?] })
     }
 
-    #[inline]
+    #[inline(always)]
     fn sets(&self, position: usize) -> [&'a AttrSet; 2] {
         let [a, b] = self.sides;
         [self.ctx.sets().get(a.0[position]), self.ctx.sets().get(b.0[position])]
     }
 
-    /// The places at which the lists differ, in order, with the set of each.
-    #[inline]
-    pub(crate) fn differences(&self) -> impl Iterator<Item = (Place, [&'a AttrSet; 2])> {
-        let [a, b] = self.sides;
-        positions(|n| a.0[n] != b.0[n]).map(|n| (near_place(n), self.sets(n)))
-    }
-
     /// The list that has a set only where both have one: the same, or else what `merge` makes of
-    /// the two, which must belong to the context.
-    #[inline]
-    pub(crate) fn merge_common(&self, merge: impl Fn([&'a AttrSet; 2]) -> &'a AttrSet) -> AttrList {
-        let [a, b] = self.sides.map(|near| &near.0);
-        let mut near =
-            Near(std::array::from_fn(|n| if a[n] == b[n] { a[n] } else { SetId::EMPTY }));
-        for n in positions(|n| (a[n] != b[n]) & (a[n] != SetId::EMPTY) & (b[n] != SetId::EMPTY)) {
-            near = near.with(n, merge(self.sets(n)).id);
+    /// the two, which must belong to the context. First, `check` sees every difference in order.
+    #[inline(always)]
+    pub(crate) fn merge_common<E>(
+        &self,
+        mut check: impl FnMut([&'a AttrSet; 2]) -> Result<(), E>,
+        merge: impl Fn([&'a AttrSet; 2]) -> &'a AttrSet,
+    ) -> Result<AttrList, (Place, [&'a AttrSet; 2], E)> {
+        let [a, b] = [&self.sides[0].0, &self.sides[1].0];
+        // Which slots differ cannot be predicted, so they are found without a branch.
+        let differing = (0..NEAR_SLOTS).fold(0, |bits, n| bits | u32::from(a[n] != b[n]) << n);
+        let (mut near, mut in_both) = (*self.sides[0], 0);
+        for n in positions(differing) {
+            let sets = self.sets(n);
+            check(sets).map_err(|why| (near_place(n), sets, why))?;
+            near.0[n] = SetId::EMPTY;
+            in_both |= u32::from((a[n] != SetId::EMPTY) & (b[n] != SetId::EMPTY)) << n;
         }
-        AttrList::from_slots(self.ctx, Slots { near: &near, far: &[] })
+        for n in positions(in_both) {
+            near.0[n] = merge(self.sets(n)).id;
+        }
+        Ok(AttrList::from_slots(self.ctx, Slots { near: &near, far: &[] }))
     }
 }
 
