@@ -105,11 +105,20 @@ impl Attrs {
     }
 
     /// Returns the attribute of `kind`.
+    #[inline]
     pub fn get(&self, kind: Kind) -> Option<Attr> {
-        self.has(kind).then(|| match self.object(kind) {
-            Some(object) => Attr::object(kind, object.clone()),
-            None => Attr::scalar(kind, self.scalars.int(kind)),
-        })
+        if !self.has(kind) {
+            None
+        } else if kind.row().payload.is_object() {
+            self.get_object(kind)
+        } else {
+            Some(Attr::scalar(kind, self.scalars.int(kind)))
+        }
+    }
+
+    #[inline(never)]
+    fn get_object(&self, kind: Kind) -> Option<Attr> {
+        Some(Attr::object(kind, self.object(kind)?.clone()))
     }
 
     /// The payload of `kind`, which must be present, if it is an object.

@@ -27,10 +27,9 @@ impl Conflict {
         Conflict { place: None, sides, roles }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn over_kind(kind: Kind, sets: [&Attrs; 2], roles: Roles) -> Conflict {
-        let side = |set: &Attrs| if set.has(kind) { set.get(kind) } else { None };
-        Conflict::between([side(sets[0]), side(sets[1])], roles)
+        Conflict::between([sets[0].get(kind), sets[1].get(kind)], roles)
     }
 
     pub(crate) fn over_key(key: &[u8], sets: [&Attrs; 2], roles: Roles) -> Conflict {

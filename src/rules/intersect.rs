@@ -58,7 +58,7 @@ enum Obstacle {
 }
 
 impl Obstacle {
-    #[inline]
+    #[inline(always)]
     fn conflict(self, sets: [&Attrs; 2]) -> Conflict {
         match self {
             Obstacle::Kind(kind) => Conflict::over_kind(kind, sets, ROLES),
@@ -132,7 +132,14 @@ pub fn intersect_lists_by(
     if let Some(pair) = NearPair::new(ctx, a, b) {
         let merged = pair
             .merge_common(|[a, b]| check(a, b, &mut same_type), |sets| weaken_interned(ctx, sets));
-        return merged.map_err(|(place, [a, b], obstacle)| obstacle.conflict([a, b]).at(place));
+        return match merged {
+            Ok(list) => Ok(list),
+            // Apart from the other arm, the conflict is built where it is returned.
+            Err((place, [a, b], Obstacle::Kind(kind))) => {
+                Err(Conflict::over_kind(kind, [a, b], ROLES).at(place))
+            }
+            Err((place, [a, b], obstacle)) => Err(obstacle.conflict([a, b]).at(place)),
+        };
     }
     intersect_any_lists(ctx, a, b, &mut same_type)
 }

@@ -12,6 +12,12 @@ pub(crate) struct NearPair<'a> {
     sides: [&'a Near; 2],
 }
 
+/// A bit for each slot that is wanted. Which are cannot be predicted, so there is no branch.
+#[inline(always)]
+fn mask(is_wanted: impl Fn(usize) -> bool) -> u32 {
+    (0..NEAR_SLOTS).fold(0, |bits, n| bits | u32::from(is_wanted(n)) << n)
+}
+
 /// The positions of the bits that are set, lowest first.
 #[inline(always)]
 fn positions(mut bits: u32) -> impl Iterator<Item = usize> {
@@ -47,16 +53,14 @@ impl<'a> NearPair<'a> {
         merge: impl Fn([&'a AttrSet; 2]) -> &'a AttrSet,
     ) -> Result<AttrList, (Place, [&'a AttrSet; 2], E)> {
         let [a, b] = [&self.sides[0].0, &self.sides[1].0];
-        // Which slots differ cannot be predicted, so they are found without a branch.
-        let differing = (0..NEAR_SLOTS).fold(0, |bits, n| bits | u32::from(a[n] != b[n]) << n);
-        let (mut near, mut in_both) = (*self.sides[0], 0);
+        let differing = mask(|n| a[n] != b[n]);
         for n in positions(differing) {
             let sets = self.sets(n);
             check(sets).map_err(|why| (near_place(n), sets, why))?;
-            near.0[n] = SetId::EMPTY;
-            in_both |= u32::from((a[n] != SetId::EMPTY) & (b[n] != SetId::EMPTY)) << n;
         }
-        for n in positions(in_both) {
+        let mut near =
+            Near(std::array::from_fn(|n| if a[n] == b[n] { a[n] } else { SetId::EMPTY }));
+        for n in positions(differing & mask(|n| (a[n] != SetId::EMPTY) & (b[n] != SetId::EMPTY))) {
             near.0[n] = merge(self.sets(n)).id;
         }
         Ok(AttrList::from_slots(self.ctx, Slots { near: &near, far: &[] }))
