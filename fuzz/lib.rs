@@ -3,13 +3,22 @@
 use std::collections::HashSet;
 
 use irattr::module::{Function, Module, Reader};
-use irattr::{AttrBuilder, Attrs, Context};
+use irattr::program::Program;
+use irattr::rules::Rules;
+use irattr::{AttrList, Attrs, Context, Place, Release};
+
+/// One of the releases that can be written for.
+pub fn release(choice: usize) -> Release {
+    let majors = 5..=Release::newest().major();
+    Release::new(majors.clone().cycle().nth(choice % majors.count()).unwrap()).unwrap()
+}
 
 /// Whatever we hold, its text reads back as it.
 pub fn assert_reads_back(attrs: &Attrs) {
-    let text = attrs.to_string();
-    let again: AttrBuilder = text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));
-    assert_eq!(*again, *attrs, "{text}");
+    let ctx = Context::new();
+    let list = AttrList::from_sets(&ctx, [(Place::Function, ctx.intern(attrs))]);
+    let text = list.to_string();
+    assert_eq!(ctx.parse_list(&text), Ok(list), "{text}");
 }
 
 /// Reads `bytes` with every option and with none, which must agree wherever both succeed.
@@ -19,9 +28,8 @@ pub fn check_module(bytes: &[u8]) {
     if let Err(error) = &plain {
         assert!(error.span().is_none_or(|span| bytes.get(span).is_some()), "{error}");
     }
-    let Ok(modules) = Reader::new().signatures(true).skip_unknown(true).read(&ctx, bytes) else {
-        return;
-    };
+    let lenient = Reader::new().skip_unknown(true).keep_unknown(bytes.len() % 8 < 4);
+    let Ok(modules) = lenient.signatures(true).read(&ctx, bytes) else { return };
     let lists = || modules.iter().flat_map(Module::lists);
     if let Ok(plain) = plain {
         assert!(plain.iter().flat_map(Module::lists).eq(lists()));
@@ -35,6 +43,12 @@ pub fn check_module(bytes: &[u8]) {
     for site in modules.iter().flat_map(Module::functions).flat_map(Function::sites) {
         for fault in site.verify().unwrap_or_default() {
             assert!(site.span_of(&fault).is_none_or(|span| bytes.get(span).is_some()), "{fault}");
+        }
+    }
+    let program = Program::from_iter(&modules);
+    for module in &modules {
+        for finding in program.check_abi(module).chain(program.check_inlining(module, Rules::ANY)) {
+            assert!(finding.span().is_none_or(|span| bytes.get(span).is_some()), "{finding}");
         }
     }
 }

@@ -8,7 +8,8 @@ mkdir -p "$corpus"
 
 case $1 in
 attributes) sed -n 's/.*"input":"\([^"]*\)".*/\1/p' tests/cases/text.jsonl | split -l 1 - "$corpus/case-" ;;
-module_text) cp tests/data/*.ll samples/inventory.ll "$corpus" ;;
+lines) split -l 1 tests/stored/0.1.1.lines "$corpus/line-" ;;
+edit | module_text) cp tests/data/*.ll samples/inventory.ll "$corpus" ;;
 module_bitcode) cp tests/data/*.bc samples/*.bc "$corpus" ;;
 esac
 

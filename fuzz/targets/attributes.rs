@@ -1,9 +1,9 @@
-//! Parses the attributes of each place, and prints them for LLVM 22 and an older release.
+//! Parses the attributes of each place, and prints them as they are and for a release.
 
 #![no_main]
 
 use irattr::text::{Parser, Printer};
-use irattr::{Place, Release, rules};
+use irattr::{Place, rules};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     if let Ok(attrs) = Parser::group().parse(text) {
@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
         assert_eq!(parse(attrs.to_string().as_bytes()).as_ref(), Ok(&attrs));
         assert_eq!(rules::intersect(&attrs, &attrs).as_ref(), Ok(&attrs));
 
-        let release = Release::new(5 + (text.len() % 18) as u32).unwrap();
+        let release = irattr_fuzz::release(text.len());
         if let Ok(old) = Printer::new().print_for(release, place, &attrs) {
             assert!(!old.text().contains(char::is_control), "{release}: {old}");
         }

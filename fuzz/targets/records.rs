@@ -7,7 +7,7 @@ use irattr::{AttrList, Context, Release, Type};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((major, mut operands)) = bytes.split_first() else { return };
-    let writer = Release::new(5 + u32::from(*major) % 18).unwrap();
+    let writer = irattr_fuzz::release((*major).into());
     let record = Vec::from_iter(std::iter::from_fn(|| leb128::read::unsigned(&mut operands).ok()));
     let ctx = Context::new();
 
@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if decoder.group(&record).is_ok() {
         let list = decoder.list(&record[..1]).unwrap();
         list.iter().for_each(|(_, set)| irattr_fuzz::assert_reads_back(set));
-        // Only a bare `byval` and its kin cannot be written for LLVM 22.
+        // Only a bare `byval` and its kin cannot be written for LLVM 23.
         let is_bare = list.iter().flat_map(|(_, set)| set.types()).any(|(_, ty)| *ty == Type::NONE);
         assert!(is_bare || through_records(&ctx, Release::LLVM_23, &list).as_ref() == Some(&list));
         // An older release may lose something, but only once.
