@@ -56,7 +56,7 @@ fn effects_through(pointer: Value, access: Access) -> MemoryEffects {
 fn function_facts(program: &[Function], function: &Function, body: &Body) -> AttrBuilder {
     let (mut effects, mut may_unwind) = (MemoryEffects::NONE, false);
     for &(pointer, access) in &body.loads_and_stores {
-        effects = effects | effects_through(pointer, access);
+        effects |= effects_through(pointer, access);
     }
     for call in &body.calls {
         let site = site(program, function, call);
@@ -64,9 +64,9 @@ fn function_facts(program: &[Function], function: &Function, body: &Body) -> Att
         // The callee's arguments are not ours, so each is traced to where it came from. Memory
         // that it reaches in other ways may be behind one of our arguments too.
         let elsewhere = site.memory().access(MemoryLocation::OTHER);
-        effects = effects | site.memory().with(MemoryLocation::ARG, elsewhere);
+        effects |= site.memory().with(MemoryLocation::ARG, elsewhere);
         for (n, &pointer) in (0..).zip(&call.args) {
-            effects = effects | effects_through(pointer, site.access(n));
+            effects |= effects_through(pointer, site.access(n));
         }
     }
     (!may_unwind).then_some(Attr::NO_UNWIND).into_iter().chain([Attr::memory(effects)]).collect()

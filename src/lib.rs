@@ -1,5 +1,5 @@
-//! LLVM's function, result and parameter attributes for Rust IR crates: all of LLVM 22's, with
-//! LLVM's answers, from any thread, in safe Rust and without linking LLVM.
+//! LLVM's function, result and parameter attributes for Rust IR crates: all of them up to LLVM 23,
+//! with LLVM's answers, from any thread, in safe Rust and without linking LLVM.
 //!
 //! ```
 //! use irattr::{Align, Attr, AttrList, Context, Kind, Place};
@@ -45,8 +45,10 @@
 //! | [`Kind`], [`Attr`] | A name such as `align`; one attribute with its value | Plain values |
 //! | [`AttrBuilder`] | The attributes of one [`Place`], mutable | A plain value |
 //! | [`AttrSet`] | The same, interned and borrowed | With its context |
+//! | [`OwnedSet`] | A handle to one set that borrows nothing | With its context |
 //! | [`AttrList`] | A set for each place of a function or call; one pointer | With its last handle |
-//! | [`Context`] | Owns the sets | When it and its lists are gone |
+//! | [`Context`] | Owns the sets | When it, its lists and its owned sets are gone |
+//! | [`Generations`] | Contexts in succession, for a process that never ends | Each as a context is |
 //!
 //! `==` and `Hash` always go by contents. Within a context, `==` on lists compares pointers.
 //!
@@ -71,10 +73,19 @@ mod store;
 pub mod text;
 mod types;
 
-pub use attr::*;
+pub use attr::{
+    Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, AttrIter, AttrMask, AttrView, Attrs,
+    ByteRanges, CaptureParts, Captures, DenormalEnv, DenormalMode, DenormalModes, FloatKind,
+    FpClass, IntRange, Kind, MemoryEffects, MemoryLocation, Place, Release, Selector, Type,
+    UnknownAttr, UnwindTable, VScaleRange, ValueType,
+};
 pub use error::{Error, ErrorKind};
 pub use releases::{Origin, SiteKind};
-pub use store::*;
+#[cfg(irattr_lock_timing)]
+pub use store::global_lock_time;
+pub use store::{
+    AttrList, AttrSet, Context, Editor, Generations, Import, ListIter, OwnedSet, Stats,
+};
 
 /// The manual's examples are tests too.
 #[cfg(doctest)]

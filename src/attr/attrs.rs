@@ -6,8 +6,8 @@ use std::hash::{Hash, Hasher};
 use super::extra::{ALL_BYTES, Extra, NO_EXTRA, Object};
 use super::row::Payload;
 use super::{
-    Align, AllocKind, AllocSize, Attr, AttrMask, ByteRanges, Captures, DenormalEnv, FpClass,
-    IntRange, Kind, MemoryEffects, Scalars, Type, UnknownAttr, UnwindTable, VScaleRange,
+    Align, AllocKind, AllocSize, Attr, ByteRanges, Captures, DenormalEnv, FpClass, IntRange, Kind,
+    MemoryEffects, Scalars, Type, UnknownAttr, UnwindTable, VScaleRange,
 };
 
 /// The attributes of one place, read-only.
@@ -82,17 +82,6 @@ impl Attrs {
     #[inline]
     pub fn has_string(&self, key: impl AsRef<[u8]>) -> bool {
         self.string_bytes(key).is_some()
-    }
-
-    /// Returns whether any kind or key of `mask` is present.
-    pub fn has_any(&self, mask: &AttrMask) -> bool {
-        // Through the fewer keys, since either side may have thousands.
-        self.scalars.word.intersects(mask.word())
-            || if mask.keys().size_hint().0 < self.strings().len() {
-                mask.keys().any(|key| self.has_string(key))
-            } else {
-                self.strings().any(|(key, _)| mask.has_string(key))
-            }
     }
 
     /// Returns whether `attr` is present with the same value.

@@ -97,6 +97,19 @@ impl<const N: usize> From<[Kind; N]> for AttrMask {
     }
 }
 
+impl Attrs {
+    /// Returns whether any kind or key of `mask` is present.
+    pub fn has_any(&self, mask: &AttrMask) -> bool {
+        // Through the fewer keys, since either side may have thousands.
+        self.scalars.word.intersects(mask.word())
+            || if mask.keys().size_hint().0 < self.strings().len() {
+                mask.keys().any(|key| self.has_string(key))
+            } else {
+                self.strings().any(|(key, _)| mask.has_string(key))
+            }
+    }
+}
+
 /// Names every kind and key of the attributes.
 impl From<&Attrs> for AttrMask {
     fn from(attrs: &Attrs) -> AttrMask {

@@ -14,9 +14,9 @@ pub(crate) struct Group {
     pub(crate) place: Place,
     /// Its types are ids.
     pub(crate) attrs: AttrBuilder,
-    /// Whether its `memory` has the layout of the newest release, which tells the writer even if
-    /// that has a vendor's name.
-    pub(crate) has_newest_layout: bool,
+    /// The release nearest to the writer whose layout its `memory` has. That tells something of a
+    /// writer with a vendor's name.
+    pub(crate) memory_writer: Option<Release>,
 }
 
 /// What to do with a kind or value that only a newer LLVM could have written.
@@ -36,12 +36,12 @@ pub(crate) fn decode(
         let found = record.len();
         return Err(damaged(format!("a group record needs at least 3 operands, found {found}")));
     };
-    let mut reader = GroupReader { record, next: 2, writer, on_unknown, has_newest_layout: false };
+    let mut reader = GroupReader { record, next: 2, writer, on_unknown, memory_writer: None };
     let attrs = place(slot).and_then(|place| Ok((place, reader.attrs(place)?)));
     let operand = reader.next - 1;
     let (place, attrs) = attrs
         .map_err(|error| error.within(format_args!("group record {id}, operand {operand}")))?;
-    Ok(Group { id, place, attrs, has_newest_layout: reader.has_newest_layout })
+    Ok(Group { id, place, attrs, memory_writer: reader.memory_writer })
 }
 
 pub(super) fn place(slot: u64) -> Result<Place, Error> {
@@ -74,7 +74,7 @@ struct GroupReader<'a, 'u> {
     next: usize,
     writer: Release,
     on_unknown: OnUnknown<'u>,
-    has_newest_layout: bool,
+    memory_writer: Option<Release>,
 }
 
 impl<'a> GroupReader<'a, '_> {
@@ -216,7 +216,7 @@ impl<'a> GroupReader<'a, '_> {
         let release = release_of_memory_layout(layout, self.writer).ok_or_else(|| {
             Error::new(format!("unknown `memory` layout {layout}: expected 0 to {newest}"))
         })?;
-        self.has_newest_layout |= layout == newest;
+        self.memory_writer = Some(release);
         from_integer(release, Kind::MEMORY, value & ((1 << MEMORY_LAYOUT_SHIFT) - 1))
     }
 }

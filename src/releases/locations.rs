@@ -30,10 +30,10 @@ pub(crate) fn widen(release: Release, effects: MemoryEffects) -> MemoryEffects {
     let mut wider = effects;
     for location in missing.clone() {
         let access = effects.access(location);
-        wider = wider | MemoryEffects::only(MemoryLocation::OTHER, access);
+        wider |= MemoryEffects::only(MemoryLocation::OTHER, access);
         // Target state was inaccessible memory to some passes, and "other" to the rest.
         if MemoryLocation::TARGETS.contains(&location) {
-            wider = wider | MemoryEffects::only(MemoryLocation::INACCESSIBLE, access);
+            wider |= MemoryEffects::only(MemoryLocation::INACCESSIBLE, access);
         }
     }
     let other = wider.access(MemoryLocation::OTHER);

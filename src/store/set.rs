@@ -278,6 +278,7 @@ mod tests {
     fn wide_sets_whose_hashes_collide_stay_apart() {
         let [a, mut b] = ["x", "y"].map(|text| with_value(&text.repeat(1000)));
         b.hash = a.hash;
-        assert!(a != b && b != a);
+        assert_ne!(a, b);
+        assert_ne!(b, a);
     }
 }

@@ -177,7 +177,7 @@ pub(super) fn fp_class(lexer: &mut Lexer<'_>) -> Result<FpClass, Error> {
     }
     let mut classes = lexer.name_in(&FpClass::NAMES)?;
     while lexer.token.class == Class::Word {
-        classes = classes | lexer.name_in(&FpClass::NAMES)?;
+        classes |= lexer.name_in(&FpClass::NAMES)?;
     }
     Ok(classes)
 }

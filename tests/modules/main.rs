@@ -1,6 +1,8 @@
 //! Reading and editing whole modules. `tests/api/modules.rs` has the basics of reading.
 
+mod bitstream;
 mod edits;
+mod instructions;
 mod llvm;
 mod model;
 mod random_edits;

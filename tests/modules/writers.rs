@@ -3,75 +3,8 @@
 use irattr::module::{self, Reader};
 use irattr::{Context, ErrorKind, Origin, Release};
 
+use crate::bitstream::{ARRAY, BLOB, BYTE, Part, Writer};
 use crate::support::{assert_fails, data, read, rows, sites, try_read};
-
-/// Writes a bitstream in which every block has entries of 4 bits.
-struct Writer {
-    bits: Vec<bool>,
-    entry_width: u32,
-}
-
-/// A part of a record layout: its encoding, and its width if it has one.
-type Part = (u64, Option<u64>);
-const BYTE: Part = (1, Some(8));
-const ARRAY: Part = (3, None);
-const BLOB: Part = (5, None);
-
-impl Writer {
-    fn fixed(&mut self, value: u64, width: u32) {
-        self.bits.extend((0..width).map(|bit| value >> bit & 1 == 1));
-    }
-
-    fn variable(&mut self, mut value: u64, width: u32) {
-        while value >> (width - 1) != 0 {
-            self.fixed(value | 1 << (width - 1), width);
-            value >>= width - 1;
-        }
-        self.fixed(value, width);
-    }
-
-    fn align(&mut self) {
-        self.bits.resize(self.bits.len().next_multiple_of(32), false);
-    }
-
-    fn block(&mut self, id: u64, fill: impl FnOnce(&mut Writer)) {
-        let mut inner = Writer { bits: Vec::new(), entry_width: 4 };
-        fill(&mut inner);
-        inner.fixed(0, 4);
-        inner.align();
-        self.fixed(1, self.entry_width);
-        self.variable(id, 8);
-        self.variable(4, 4);
-        self.align();
-        self.fixed(inner.bits.len() as u64 / 32, 32);
-        self.bits.extend(inner.bits);
-    }
-
-    fn record(&mut self, code: u64, operands: &[u64]) {
-        self.fixed(3, 4);
-        [code, operands.len() as u64].iter().chain(operands).for_each(|it| self.variable(*it, 6));
-    }
-
-    fn layout(&mut self, parts: &[Part]) {
-        self.fixed(2, 4);
-        self.variable(parts.len() as u64, 5);
-        for (encoding, width) in parts {
-            self.fixed(encoding << 1, 4);
-            width.iter().for_each(|width| self.variable(*width, 5));
-        }
-    }
-
-    /// It must be the first of its block to define a layout.
-    fn blob(&mut self, code: u64, text: &str) {
-        self.layout(&[BYTE, BLOB]);
-        self.fixed(4, 4);
-        self.fixed(code, 8);
-        self.variable(text.len() as u64, 6);
-        self.align();
-        text.bytes().for_each(|byte| self.fixed(byte.into(), 8));
-        self.align();
-    }
-}
 
 const FUNCTION_SLOT: u64 = u32::MAX as u64;
 const COLD_GROUP: [u64; 4] = [1, FUNCTION_SLOT, 0, 36];
@@ -84,23 +17,21 @@ fn bitcode(
     list: u64,
     more: impl FnOnce(&mut Writer),
 ) -> Vec<u8> {
-    let mut file = Writer { bits: Vec::new(), entry_width: 2 };
-    file.fixed(0xDEC0_4342, 32);
-    file.block(13, |block| block.blob(1, writer));
-    file.block(8, |module| {
-        module.record(1, &[2]);
-        module.block(10, |block| block.record(3, group));
-        module.block(9, |block| block.record(2, groups));
-        module.block(17, |types| {
-            types.record(2, &[]);
-            types.record(21, &[0, 0]);
+    Writer::file(|file| {
+        file.block(13, |block| block.blob(1, writer));
+        file.block(8, |module| {
+            module.record(1, &[2]);
+            module.block(10, |block| block.record(3, group));
+            module.block(9, |block| block.record(2, groups));
+            module.block(17, |types| {
+                types.record(2, &[]);
+                types.record(21, &[0, 0]);
+            });
+            module.record(8, &[0, 1, 1, 0, 1, 0, list, 0, 0, 0]);
+            more(module);
         });
-        module.record(8, &[0, 1, 1, 0, 1, 0, list, 0, 0, 0]);
-        more(module);
-    });
-    file.block(23, |block| block.blob(1, "f"));
-    let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
-    file.bits.chunks(8).map(byte).collect()
+        file.block(23, |block| block.blob(1, "f"));
+    })
 }
 
 fn cold(more: impl FnOnce(&mut Writer)) -> Vec<u8> {

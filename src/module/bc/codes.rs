@@ -29,6 +29,26 @@ pub(super) mod module {
     pub(crate) const IFUNC: u64 = 18;
 }
 
+/// An operand of variables, functions and aliases.
+pub(super) mod linkage {
+    pub(crate) const OLD_WEAK_ANY: u64 = 1;
+    pub(crate) const APPENDING: u64 = 2;
+    pub(crate) const INTERNAL: u64 = 3;
+    pub(crate) const OLD_LINK_ONCE_ANY: u64 = 4;
+    pub(crate) const EXTERN_WEAK: u64 = 7;
+    pub(crate) const COMMON: u64 = 8;
+    pub(crate) const PRIVATE: u64 = 9;
+    pub(crate) const OLD_WEAK_ODR: u64 = 10;
+    pub(crate) const OLD_LINK_ONCE_ODR: u64 = 11;
+    pub(crate) const AVAILABLE_EXTERNALLY: u64 = 12;
+    pub(crate) const OLD_LINKER_PRIVATE: u64 = 13;
+    pub(crate) const OLD_LINKER_PRIVATE_WEAK: u64 = 14;
+    pub(crate) const WEAK_ANY: u64 = 16;
+    pub(crate) const WEAK_ODR: u64 = 17;
+    pub(crate) const LINK_ONCE_ANY: u64 = 18;
+    pub(crate) const LINK_ONCE_ODR: u64 = 19;
+}
+
 /// The records of both [`block::LISTS`] and [`block::GROUPS`].
 pub(super) mod attributes {
     pub(crate) const OLD_LIST: u64 = 1;

@@ -107,19 +107,20 @@ fn old_alias(operands: &[u64], ty: Option<TypeId>) -> Option<GlobalRecord> {
     Some(GlobalRecord { ty, address_space: 0, linkage: linkage(linkage_code), list: 0, sort })
 }
 
-/// Where a linkage has several codes, the last is today's. An unknown one is external, as in LLVM.
+/// An unknown code is external, as in LLVM.
 fn linkage(code: u64) -> Linkage {
+    use super::codes::linkage::*;
     match code {
-        2 => Linkage::Appending,
-        3 => Linkage::Internal,
-        7 => Linkage::ExternWeak,
-        8 => Linkage::Common,
-        13 | 14 | 9 => Linkage::Private,
-        12 => Linkage::AvailableExternally,
-        1 | 16 => Linkage::WeakAny,
-        10 | 17 => Linkage::WeakOdr,
-        4 | 18 => Linkage::LinkOnceAny,
-        11 | 19 => Linkage::LinkOnceOdr,
+        APPENDING => Linkage::Appending,
+        INTERNAL => Linkage::Internal,
+        EXTERN_WEAK => Linkage::ExternWeak,
+        COMMON => Linkage::Common,
+        PRIVATE | OLD_LINKER_PRIVATE | OLD_LINKER_PRIVATE_WEAK => Linkage::Private,
+        AVAILABLE_EXTERNALLY => Linkage::AvailableExternally,
+        WEAK_ANY | OLD_WEAK_ANY => Linkage::WeakAny,
+        WEAK_ODR | OLD_WEAK_ODR => Linkage::WeakOdr,
+        LINK_ONCE_ANY | OLD_LINK_ONCE_ANY => Linkage::LinkOnceAny,
+        LINK_ONCE_ODR | OLD_LINK_ONCE_ODR => Linkage::LinkOnceOdr,
         _ => Linkage::External,
     }
 }

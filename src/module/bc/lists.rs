@@ -11,7 +11,7 @@ use crate::bitcode::{group, old_word, writer_release};
 use crate::module::options::Options;
 use crate::module::typing::{fill_bare_types, has_bare_type};
 use crate::types::TypeId;
-use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Error, Kind, Place, Release};
+use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Error, Place, Release};
 
 /// Only releases before 3.8 have no identification block.
 const UNIDENTIFIED: Release = Release::known(3);
@@ -103,10 +103,7 @@ impl ListRecords {
             _ => OnUnknown::Fail,
         };
         let group = group::decode(operands, self.writer.assumed, on_unknown)?;
-        if group.attrs.has(Kind::MEMORY) {
-            let newest = group.has_newest_layout.then_some(Release::NEWEST);
-            self.memory_writer = self.memory_writer.max(newest.or(Some(self.writer.assumed)));
-        }
+        self.memory_writer = self.memory_writer.max(group.memory_writer);
         let position = self.push(group.place, group.attrs);
         self.positions.insert(group.id, position);
         Ok(())

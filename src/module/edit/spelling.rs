@@ -104,12 +104,11 @@ impl Respelling {
     }
 }
 
-/// Splits printed attributes into words, each with what it counts as and what it reads back as.
-fn split(
-    text: &str,
-    place: Place,
-    in_group: bool,
-) -> Result<Vec<(What, Option<Attr>, &str)>, Error> {
+/// What one printed attribute counts as, what it reads back as, and its text.
+type PrintedAttr<'t> = (What, Option<Attr>, &'t str);
+
+/// Splits printed attributes into single ones.
+fn split(text: &str, place: Place, in_group: bool) -> Result<Vec<PrintedAttr<'_>>, Error> {
     let mut grammar = Grammar::new(text.as_bytes(), Dialect::Module);
     let mut words = Vec::new();
     while grammar.lexer.token.class != Class::End {

@@ -1,6 +1,6 @@
 //! The bridge, against the library that it is for.
 
-use irattr::{Attr, Kind};
+use irattr::{Attr, Kind, Release};
 
 use super::tools::run;
 use crate::c_api::VALUES;
@@ -26,7 +26,9 @@ fn llvm_makes_the_same_attribute_of_each_name_and_value() {
     let program = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     run(&format!("c++ -x c++ - -o {} {flags}", program.display()), PROGRAM);
 
-    let flags = Kind::all().filter(|kind| Attr::try_from(*kind).is_ok() && *kind != Kind::UW_TABLE);
+    let flags = Release::LLVM_22
+        .kinds()
+        .filter(|kind| Attr::try_from(*kind).is_ok() && *kind != Kind::UW_TABLE);
     let cases = Vec::from_iter(flags.map(|kind| (kind.name(), 0)).chain(VALUES));
     let line = |(text, value): &(&str, u64)| {
         format!("{} {value}\n", text.parse::<Attr>().unwrap().kind().unwrap())

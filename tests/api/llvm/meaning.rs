@@ -47,8 +47,8 @@ fn probes() -> Vec<Probe> {
         releases,
         misreading,
     };
-    let (pad, no_pad): (fn(&str) -> bool, fn(&str) -> bool) =
-        (has_landing_pad, |output| !has_landing_pad(output));
+    let pad: fn(&str) -> bool = has_landing_pad;
+    let no_pad: fn(&str) -> bool = |output| !has_landing_pad(output);
     let (bare, off) = (r#""branch-target-enforcement""#, r#""branch-target-enforcement"="false""#);
     let unused_call = "declare void @g() nounwind ATTRS
         define void @f() { call void @g()\n ret void }";
