@@ -16,6 +16,7 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 const CACHED_FUNCTIONS: usize = 10_000;
+const MOST_BYTES: usize = 32_000_000;
 
 /// The list of the function with the number `id`, specialised for the object that it was given.
 fn compile(ctx: &Context, prototype: &AttrList, id: u64) -> Result<AttrList, irattr::Error> {
@@ -50,10 +51,12 @@ fn serve(count: u64) -> Result<usize, irattr::Error> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let count = std::env::args().nth(1).map_or(Ok(10_000_000), |count| count.parse())?;
-    let peak = serve(count)? as f64 / 1e6;
+    let peak = serve(count)?;
+    let megabytes = peak as f64 / 1e6;
     println!(
-        "{count} functions, of which the last {CACHED_FUNCTIONS} were kept: {peak:.1} MB at most"
+        "{count} functions, of which the last {CACHED_FUNCTIONS} were kept: {megabytes:.1} MB at most"
     );
+    assert!(peak < MOST_BYTES, "the heap should not grow with the number of functions");
     Ok(())
 }
 
@@ -63,6 +66,6 @@ mod tests {
     fn the_heap_stops_growing() {
         let [early, late] = [30_000, 120_000].map(|count| super::serve(count).unwrap());
         assert!(late < early + early / 10, "{early} bytes grew to {late}");
-        assert!(late < 32_000_000, "{late} bytes");
+        assert!(late < super::MOST_BYTES, "{late} bytes");
     }
 }

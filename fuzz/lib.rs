@@ -47,7 +47,8 @@ pub fn check_module(bytes: &[u8]) {
     }
     let program = Program::from_iter(&modules);
     for module in &modules {
-        for finding in program.check_abi(module).chain(program.check_inlining(module, Rules::ANY)) {
+        let about_inlining = program.check_inlining(module, Rules::ANY).unwrap();
+        for finding in program.check_abi(module).unwrap().chain(about_inlining) {
             assert!(finding.span().is_none_or(|span| bytes.get(span).is_some()), "{finding}");
         }
     }

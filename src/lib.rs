@@ -54,7 +54,8 @@
 //!
 //! # Features
 //!
-//! - `serde`: [`Attr`], [`AttrBuilder`] and [`AttrList`] as serde data, made of spellings.
+//! - `serde`: [`Attr`], [`AttrBuilder`], [`OwnedSet`] and [`AttrList`] as serde data, made of
+//!   spellings.
 //! - `cli`: the `irattr` command.
 
 #![forbid(unsafe_code)]
@@ -75,7 +76,7 @@ mod types;
 
 pub use attr::{
     Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, AttrIter, AttrMask, AttrView, Attrs,
-    ByteRanges, CaptureParts, Captures, DenormalEnv, DenormalMode, DenormalModes, FloatKind,
+    ByteRanges, CaptureParts, Captures, DenormalFpEnv, DenormalMode, DenormalModes, FloatKind,
     FpClass, IntRange, Kind, MemoryEffects, MemoryLocation, Place, Release, Selector, Type,
     UnknownAttr, UnwindTable, VScaleRange, ValueType,
 };

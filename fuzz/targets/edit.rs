@@ -57,7 +57,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
         assert_eq!(read_back(edited.to_vec()), expected);
     }
 
-    if let Ok(respelled) = edit().release(irattr_fuzz::release(text.len())).apply(text) {
+    if let Ok(respelled) = edit().for_release(irattr_fuzz::release(text.len())).apply(text) {
         assert_eq!(read_back(respelled.to_vec()).len(), lists(&old[0]).len());
     }
 });

@@ -5,7 +5,7 @@ use std::fmt;
 use super::extra::{ALL_BYTES, Object};
 use super::row::Payload;
 use super::{
-    Align, AllocKind, AllocSize, ByteRanges, Captures, DenormalEnv, FpClass, IntRange, Kind,
+    Align, AllocKind, AllocSize, ByteRanges, Captures, DenormalFpEnv, FpClass, IntRange, Kind,
     MemoryEffects, Type, UnknownAttr, UnwindTable, VScaleRange, retired,
 };
 use crate::Error;
@@ -178,7 +178,7 @@ impl Attr {
     }
 
     /// Returns `denormal_fpenv(...)`.
-    pub const fn denormal_fp_env(env: DenormalEnv) -> Attr {
+    pub const fn denormal_fp_env(env: DenormalFpEnv) -> Attr {
         Attr::scalar(Kind::DENORMAL_FP_ENV, env.to_int())
     }
 
@@ -277,7 +277,7 @@ impl Attr {
                 return Attr::byte_count(kind, int).map(|_| Attr::optional_bytes(kind, int));
             }
             Payload::Flag => int == 0,
-            Payload::DenormalEnv => DenormalEnv::is_valid_int(int),
+            Payload::DenormalFpEnv => DenormalFpEnv::is_valid_int(int),
             Payload::AllocKind => AllocKind::is_valid_int(int),
             Payload::AllocSize => AllocSize::is_valid_int(int),
             Payload::Captures => Captures::is_valid_int(int),
@@ -366,8 +366,8 @@ impl Attr {
     }
 
     /// Returns the value of `denormal_fpenv`.
-    pub fn as_denormal_fp_env(&self) -> Option<DenormalEnv> {
-        self.int_of(Payload::DenormalEnv).map(DenormalEnv::from_int)
+    pub fn as_denormal_fp_env(&self) -> Option<DenormalFpEnv> {
+        self.int_of(Payload::DenormalFpEnv).map(DenormalFpEnv::from_int)
     }
 
     /// Returns an attribute from a newer LLVM as it was found.

@@ -6,8 +6,8 @@ use std::hash::{Hash, Hasher};
 use super::extra::{ALL_BYTES, Extra, NO_EXTRA, Object};
 use super::row::Payload;
 use super::{
-    Align, AllocKind, AllocSize, Attr, ByteRanges, Captures, DenormalEnv, FpClass, IntRange, Kind,
-    MemoryEffects, Scalars, Type, UnknownAttr, UnwindTable, VScaleRange,
+    Align, AllocKind, AllocSize, Attr, ByteRanges, Captures, DenormalFpEnv, FpClass, IntRange,
+    Kind, MemoryEffects, Scalars, Type, UnknownAttr, UnwindTable, VScaleRange,
 };
 
 /// The attributes of one place, read-only.
@@ -188,8 +188,8 @@ impl Attrs {
     /// Returns the value of `denormal_fpenv`. It does not look at the strings that LLVM 22 has in
     /// its place.
     #[inline]
-    pub fn denormal_fp_env(&self) -> Option<DenormalEnv> {
-        self.int(Kind::DENORMAL_FP_ENV).map(DenormalEnv::from_int)
+    pub fn denormal_fp_env(&self) -> Option<DenormalFpEnv> {
+        self.int(Kind::DENORMAL_FP_ENV).map(DenormalFpEnv::from_int)
     }
 
     /// Returns the value of `memory`. Without it a function may have [any](MemoryEffects::ANY).

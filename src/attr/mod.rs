@@ -30,7 +30,7 @@ pub use iter::AttrIter;
 pub use kind::Kind;
 pub use mask::{AttrMask, Selector};
 pub use payload::{
-    Access, Align, AllocKind, AllocSize, ByteRanges, CaptureParts, Captures, DenormalEnv,
+    Access, Align, AllocKind, AllocSize, ByteRanges, CaptureParts, Captures, DenormalFpEnv,
     DenormalMode, DenormalModes, FpClass, IntRange, MemoryEffects, MemoryLocation, Type,
     UnwindTable, VScaleRange,
 };

@@ -34,7 +34,7 @@ pub(crate) enum Payload {
     /// A flag that may be limited to a number of bytes.
     OptionalBytes,
     Captures,
-    DenormalEnv,
+    DenormalFpEnv,
     FpClass,
     Memory,
     UnwindTable,
@@ -64,7 +64,7 @@ impl Payload {
             Payload::FpClass | Payload::Memory => 16,
             Payload::AllocKind
             | Payload::Captures
-            | Payload::DenormalEnv
+            | Payload::DenormalFpEnv
             | Payload::UnwindTable => 8,
             Payload::Flag | Payload::Align | Payload::StackAlign => 0,
             Payload::Type | Payload::Range | Payload::ByteRanges | Payload::OptionalBytes => 0,

@@ -8,7 +8,7 @@ use super::extra::{ALL_BYTES, Object};
 use super::payload::spell::{Spell, spell};
 use super::row::Payload;
 use super::{
-    AllocKind, AllocSize, Attr, Attrs, Captures, DenormalEnv, FpClass, Kind, MemoryEffects, Type,
+    AllocKind, AllocSize, Attr, Attrs, Captures, DenormalFpEnv, FpClass, Kind, MemoryEffects, Type,
     UnwindTable, VScaleRange,
 };
 
@@ -82,7 +82,7 @@ impl Style<'_> {
         match kind.row().payload {
             Payload::Align if !self.group => spell!(out, " ", int),
             Payload::Align | Payload::StackAlign | Payload::Bytes => self.write_bytes(out, int),
-            Payload::DenormalEnv => write!(out, "({})", DenormalEnv::from_int(int)),
+            Payload::DenormalFpEnv => write!(out, "({})", DenormalFpEnv::from_int(int)),
             Payload::AllocKind => write!(out, "(\"{}\")", AllocKind::from_int(int)),
             Payload::AllocSize => write!(out, "({})", AllocSize::from_int(int)),
             Payload::Captures => spell!(out, "(", Captures::from_int(int), ")"),

@@ -198,7 +198,7 @@ kinds! {
     /// What of the pointer may outlast the call. Its presence alone promises nothing.
     CAPTURES "captures" 102 Captures [PARAM] Custom Pointer 20 Drop [];
     /// What floating-point operations do with denormal numbers.
-    DENORMAL_FP_ENV "denormal_fpenv" 106 DenormalEnv [FUNCTION] Preserve Any 23 Refuse [];
+    DENORMAL_FP_ENV "denormal_fpenv" 106 DenormalFpEnv [FUNCTION] Preserve Any 23 Refuse [];
     /// This many bytes can be read without a trap.
     DEREFERENCEABLE "dereferenceable" 41 Bytes [RETURN PARAM] Min Pointer 5 Drop [IMPLIES_UB];
     /// The pointer is null, or this many bytes can be read without a trap.

@@ -4,8 +4,8 @@ use super::attribute::Repr;
 use super::extra::{ALL_BYTES, Object};
 use super::row::Payload;
 use super::{
-    Align, AllocKind, AllocSize, Attr, ByteRanges, Captures, DenormalEnv, FpClass, IntRange, Kind,
-    MemoryEffects, Type, UnknownAttr, UnwindTable, VScaleRange,
+    Align, AllocKind, AllocSize, Attr, ByteRanges, Captures, DenormalFpEnv, FpClass, IntRange,
+    Kind, MemoryEffects, Type, UnknownAttr, UnwindTable, VScaleRange,
 };
 
 /// An [`Attr`] with its typed value, to `match` on.
@@ -46,7 +46,7 @@ pub enum AttrView<'a> {
     /// `captures`.
     Captures(Captures),
     /// `denormal_fpenv`.
-    DenormalFpEnv(DenormalEnv),
+    DenormalFpEnv(DenormalFpEnv),
     /// `initializes`.
     Initializes(&'a ByteRanges),
     /// `memory`.
@@ -95,7 +95,7 @@ fn view_of_scalar(kind: Kind, int: u64) -> AttrView<'static> {
         Payload::AllocSize => AttrView::AllocSize(AllocSize::from_int(int)),
         Payload::Bytes => AttrView::Bytes(kind, int),
         Payload::Captures => AttrView::Captures(Captures::from_int(int)),
-        Payload::DenormalEnv => AttrView::DenormalFpEnv(DenormalEnv::from_int(int)),
+        Payload::DenormalFpEnv => AttrView::DenormalFpEnv(DenormalFpEnv::from_int(int)),
         Payload::FpClass => AttrView::NoFpClass(FpClass::from_int(int)),
         Payload::Memory => AttrView::Memory(MemoryEffects::from_int(int)),
         Payload::UnwindTable => AttrView::UwTable(UnwindTable::from_int(int)),

@@ -191,7 +191,7 @@ impl<'a> GroupReader<'a, '_> {
                 Ok(Attr::initializes(byte_ranges(width, bounds).map_err(as_damage)?))
             }
             (P::Memory, Value::Integer(int)) => self.memory(int),
-            (P::AllocKind | P::AllocSize | P::Captures | P::DenormalEnv, Value::Integer(int)) => {
+            (P::AllocKind | P::AllocSize | P::Captures | P::DenormalFpEnv, Value::Integer(int)) => {
                 Attr::from_int(kind, int)
             }
             // For the other integers, 0 is how LLVM says that the attribute is absent.

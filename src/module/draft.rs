@@ -144,7 +144,17 @@ impl Draft {
         let functions = self.functions.into_iter().map(|function| sites.function(function));
         let functions = functions.collect::<Result<_, _>>()?;
         let Draft { globals, header, skipped, .. } = self;
-        Ok(Module { functions, globals, aliases, header, layouts, scalar_counts, skipped })
+        let has_signatures = with_signatures;
+        Ok(Module {
+            functions,
+            globals,
+            aliases,
+            header,
+            layouts,
+            scalar_counts,
+            skipped,
+            has_signatures,
+        })
     }
 
     /// Gives what has no name the number that LLVM prints.

@@ -20,6 +20,7 @@ pub struct Module {
     /// For each type in a signature that does not flatten to one scalar.
     pub(super) scalar_counts: HashMap<ValueType, u64>,
     pub(super) skipped: Vec<Skipped>,
+    pub(crate) has_signatures: bool,
 }
 
 /// What a module says of itself.

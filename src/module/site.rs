@@ -75,11 +75,6 @@ impl Site {
         Some(self.facts.callee?.with_index(self.callee as usize))
     }
 
-    /// Returns whether the [`callee`](Self::callee) is known to be inline assembly.
-    pub fn is_inline_asm(&self) -> bool {
-        self.kind() == SiteKind::InlineAsm
-    }
-
     /// Returns whether it is a function, a call, or a call of inline assembly. Without a
     /// [`signature`](Self::signature) the last counts as a call.
     pub fn kind(&self) -> SiteKind {

@@ -142,7 +142,7 @@ impl Alias {
 
     /// Returns the index in [`Module::functions`](super::Module::functions) of the function that
     /// it names, through any other aliases. An `ifunc` has none, as it chooses at run time.
-    pub fn function(&self) -> Option<usize> {
+    pub fn function_index(&self) -> Option<usize> {
         self.function
     }
 }

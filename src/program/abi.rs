@@ -9,7 +9,7 @@ use super::finding::{Counterpart, Finding};
 use super::linking::{Named, Program};
 use super::mismatch::{self, Mismatch};
 use crate::module::{Callee, Function, Module, Site};
-use crate::{Attr, ValueType};
+use crate::{Attr, Error, ValueType};
 
 impl Program {
     /// Returns where `module` passes a value otherwise than the callee takes it, in module order.
@@ -20,19 +20,27 @@ impl Program {
     ///
     /// Unlike [`abi_match`](crate::rules::abi_match), it lets pass what does no harm: an extension
     /// that nobody relies on, and types that differ only in name.
-    pub fn check_abi<'m>(&self, module: &'m Module) -> impl Iterator<Item = Finding<'m>> {
+    ///
+    /// # Errors
+    /// Fails if `module` or one of the program's was read without
+    /// [`signatures`](crate::module::Reader::signatures).
+    pub fn check_abi<'m>(
+        &self,
+        module: &'m Module,
+    ) -> Result<impl Iterator<Item = Finding<'m>>, Error> {
+        self.ensure_signatures(module)?;
         let mut check = Check { program: self, module, targets: HashMap::new() };
         let sites = module.functions().iter().enumerate().flat_map(|(index, function)| {
             let calls = (0..function.calls().len()).map(Some);
             [None].into_iter().chain(calls).map(move |call| (index, function, call))
         });
-        sites.flat_map(move |(index, function, call)| {
+        Ok(sites.flat_map(move |(index, function, call)| {
             let findings = match call {
                 None => check.declaration(index, function),
                 Some(call) => check.call(function, call),
             };
             findings.unwrap_or_default()
-        })
+        }))
     }
 }
 

@@ -34,7 +34,7 @@ impl<'m> Finding<'m> {
     }
 
     /// Returns which of the function's [`calls`](Function::calls) it is, if it is a call.
-    pub fn call(&self) -> Option<usize> {
+    pub fn call_index(&self) -> Option<usize> {
         self.call
     }
 
@@ -101,12 +101,12 @@ impl<'m> Counterpart<'m> {
 
     /// Returns the number that [`Program::add`](super::Program::add) gave its module, or `None` if
     /// it was found in the module that was checked.
-    pub fn module(&self) -> Option<usize> {
+    pub fn module_index(&self) -> Option<usize> {
         self.module
     }
 
     /// Returns its index among that module's [`functions`](crate::module::Module::functions).
-    pub fn function(&self) -> usize {
+    pub fn function_index(&self) -> usize {
         self.function
     }
 

@@ -9,7 +9,7 @@ use crate::attr::escape::Excerpt;
 use crate::module::Module;
 use crate::reason::{InlineReason, InlineVerdict, TargetFeatures};
 use crate::rules::Rules;
-use crate::{Attrs, Kind, Place};
+use crate::{Attrs, Error, Kind, Place};
 
 impl Program {
     /// Returns the direct calls of `module` that cannot be inlined because caller and callee were
@@ -22,6 +22,10 @@ impl Program {
     /// On x86, AArch64 and WebAssembly it knows what each processor has and what each feature
     /// implies. Elsewhere it compares the listed features, and says that the caller *may* lack one.
     ///
+    /// # Errors
+    /// Fails if `module` or one of the program's was read without
+    /// [`signatures`](crate::module::Reader::signatures).
+    ///
     /// ```
     /// use irattr::module::Reader;
     /// use irattr::program::Program;
@@ -32,7 +36,7 @@ impl Program {
     ///     define void @checked() sanitize_address { ret void }
     ///     define void @main() { call void @checked() ret void }";
     /// let module = &Reader::new().signatures(true).read(&Context::new(), text)?[0];
-    /// let finding = Program::new().check_inlining(module, Rules::ANY).next().unwrap();
+    /// let finding = Program::new().check_inlining(module, Rules::ANY)?.next().unwrap();
     /// assert_eq!(
     ///     finding.to_string(),
     ///     "@main, call 0: @checked cannot be inlined: \
@@ -46,13 +50,14 @@ impl Program {
         &self,
         module: &'m Module,
         rules: Rules,
-    ) -> impl Iterator<Item = Finding<'m>> {
+    ) -> Result<impl Iterator<Item = Finding<'m>>, Error> {
+        self.ensure_signatures(module)?;
         // Few sets of function attributes serve all calls, and comparing features is slow.
         let mut known = HashMap::new();
         let calls = module.functions().iter().flat_map(|function| {
             function.calls().iter().enumerate().map(move |(call, site)| (function, call, site))
         });
-        calls.filter_map(move |(function, call, site)| {
+        Ok(calls.filter_map(move |(function, call, site)| {
             let named = Named::of(module, site.callee()?)?;
             // The inliner takes the body at hand, unless the linker may put another in its place.
             let (list, callee) =
@@ -77,7 +82,7 @@ impl Program {
                 message: format!("{} cannot be inlined: {}", callee.name, causes.join("; ")),
                 callee,
             })
-        })
+        }))
     }
 }
 

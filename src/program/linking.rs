@@ -8,7 +8,7 @@ use hashbrown::{DefaultHashBuilder, HashSet, HashTable};
 use super::convention::Convention;
 use super::finding::Counterpart;
 use crate::module::{Callee, Function, Linkage, Module};
-use crate::{AttrList, Context, Place};
+use crate::{AttrList, Context, Error, ErrorKind, Place};
 
 /// What the modules of a program define for one another. See the [module's example](self).
 ///
@@ -19,6 +19,8 @@ use crate::{AttrList, Context, Place};
 pub struct Program {
     ctx: Context,
     modules: usize,
+    /// Whether some module was read without signatures.
+    is_incomplete: bool,
     // A program may define millions of names. So each costs its bytes and a few words, and no
     // allocation of its own.
     /// The names of all definitions, one after another.
@@ -82,7 +84,7 @@ impl<'m> Named<'m> {
             }
             Callee::Alias(index) => {
                 let alias = &module.aliases()[index];
-                (alias.name(), alias.linkage(), alias.function()?)
+                (alias.name(), alias.linkage(), alias.function_index()?)
             }
             _ => return None,
         };
@@ -144,8 +146,18 @@ impl Program {
         let aliases = (0..module.aliases().len()).map(Callee::Alias);
         let names = functions.chain(aliases).filter_map(|callee| Named::of(module, callee));
         names.filter(Named::is_defined_here).for_each(|named| self.define(named));
+        self.is_incomplete |= !module.has_signatures;
         self.modules += 1;
         self.modules - 1
+    }
+
+    /// Without signatures no call has a callee, so a check would pass whatever the modules hold.
+    pub(super) fn ensure_signatures(&self, checked: &Module) -> Result<(), Error> {
+        if self.is_incomplete || !checked.has_signatures {
+            let message = "every module of a program must be read with `Reader::signatures(true)`";
+            return Err(Error::of(ErrorKind::InvalidValue, message));
+        }
+        Ok(())
     }
 
     fn define(&mut self, named: Named<'_>) {

@@ -14,13 +14,17 @@
 //! let c = &read("define void @put(i8 signext %c) { ret void }")?[0];
 //!
 //! let program = Program::from_iter([rust, c]);
-//! let finding = program.check_abi(rust).next().unwrap();
+//! let finding = program.check_abi(rust)?.next().unwrap();
 //! assert_eq!(
 //!     finding.to_string(),
 //!     "@put, parameter 0: the declaration has `zeroext`, but the definition has `signext`"
 //! );
-//! assert_eq!(finding.callee().module(), Some(1));
-//! assert_eq!(program.check_abi(c).count(), 0);
+//! assert_eq!(finding.callee().module_index(), Some(1));
+//! assert_eq!(program.check_abi(c)?.count(), 0);
+//!
+//! let without_signatures = &irattr::module::read(&Context::new(), "declare void @put(i8)")?[0];
+//! assert!(program.check_abi(without_signatures).is_err());
+//! assert!(Program::from_iter([without_signatures, c]).check_abi(c).is_err());
 //! # Ok::<(), irattr::Error>(())
 //! ```
 

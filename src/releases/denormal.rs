@@ -1,6 +1,6 @@
 //! The two strings that `denormal_fpenv` replaced. Each is `OUTPUT,INPUT`, or one mode for both.
 
-use crate::{Attr, DenormalEnv, DenormalMode, DenormalModes};
+use crate::{Attr, DenormalFpEnv, DenormalMode, DenormalModes};
 
 pub(crate) const GENERAL_KEY: &str = "denormal-fp-math";
 pub(crate) const FLOAT_KEY: &str = "denormal-fp-math-f32";
@@ -37,7 +37,7 @@ fn parse_with(value: &[u8], words: &[(&str, DenormalMode)]) -> Halves {
 }
 
 /// The strings that say what `env` does.
-pub(super) fn strings_of(env: DenormalEnv) -> impl Iterator<Item = Attr> {
+pub(super) fn strings_of(env: DenormalFpEnv) -> impl Iterator<Item = Attr> {
     let string = |key, modes: DenormalModes| {
         let words = [modes.output(), modes.input()].map(|mode| {
             WORDS.iter().find(|(_, named)| *named == mode).map_or("", |(word, _)| word)

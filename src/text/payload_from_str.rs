@@ -6,7 +6,7 @@ use super::from_str::parse_all;
 use super::lexer::Lexer;
 use super::payloads;
 use crate::{
-    Access, Align, AllocKind, AllocSize, ByteRanges, Captures, DenormalEnv, Error, FpClass,
+    Access, Align, AllocKind, AllocSize, ByteRanges, Captures, DenormalFpEnv, Error, FpClass,
     IntRange, MemoryEffects, Release, UnwindTable, VScaleRange,
 };
 
@@ -30,7 +30,7 @@ from_str! {
     AllocSize: payloads::alloc_size;
     ByteRanges: payloads::byte_ranges;
     Captures: payloads::captures;
-    DenormalEnv: payloads::denormal_env;
+    DenormalFpEnv: payloads::denormal_env;
     FpClass: payloads::fp_class;
     IntRange: payloads::int_range;
     MemoryEffects: |lexer| payloads::memory(lexer, Release::NEWEST);

@@ -7,7 +7,7 @@ use crate::attr::escape::Excerpt;
 use crate::attr::row::Payload;
 use crate::releases::{Change, lacks};
 use crate::{
-    Access, AllocKind, AllocSize, Attr, ByteRanges, CaptureParts, Captures, DenormalEnv,
+    Access, AllocKind, AllocSize, Attr, ByteRanges, CaptureParts, Captures, DenormalFpEnv,
     DenormalMode, DenormalModes, Error, ErrorKind, FpClass, IntRange, Kind, MemoryEffects,
     MemoryLocation, Release, UnwindTable, VScaleRange,
 };
@@ -46,7 +46,7 @@ pub(super) fn parse(
         Payload::AllocSize => Attr::alloc_size(alloc_size(lexer)?),
         Payload::ByteRanges => Attr::initializes(byte_ranges(lexer)?),
         Payload::Captures => Attr::captures(captures(lexer)?),
-        Payload::DenormalEnv => Attr::denormal_fp_env(denormal_env(lexer)?),
+        Payload::DenormalFpEnv => Attr::denormal_fp_env(denormal_env(lexer)?),
         Payload::OptionalBytes => Attr::from_int(kind, saturating_size(lexer)?)?,
         Payload::FpClass => Attr::no_fp_class(fp_class(lexer)?)?,
         Payload::Memory => Attr::memory(memory(lexer, release)?),
@@ -152,15 +152,15 @@ fn saturating_size(lexer: &mut Lexer<'_>) -> Result<u64, Error> {
 }
 
 /// `PAIR`, `float: PAIR` or `PAIR, float: PAIR`
-pub(super) fn denormal_env(lexer: &mut Lexer<'_>) -> Result<DenormalEnv, Error> {
+pub(super) fn denormal_env(lexer: &mut Lexer<'_>) -> Result<DenormalFpEnv, Error> {
     let pair = |lexer: &mut Lexer<'_>| {
         let output = lexer.name_in(&DenormalMode::NAMES)?;
         let input = if lexer.eat(b'|') { lexer.name_in(&DenormalMode::NAMES)? } else { output };
         Ok::<_, Error>(DenormalModes::new(output, input))
     };
-    let mut env = DenormalEnv::IEEE;
+    let mut env = DenormalFpEnv::IEEE;
     if !lexer.eat_word("float") {
-        env = DenormalEnv::new(pair(lexer)?);
+        env = DenormalFpEnv::new(pair(lexer)?);
         // LLVM lets a comma stand after a lone pair.
         if !lexer.eat(b',') || lexer.at(b')') {
             return Ok(env);

@@ -8,12 +8,12 @@ use crate::{Error, Kind, UnknownAttr};
 
 /// Whether a value of this kind that does not parse could be a newer LLVM's, not a mistake.
 pub(crate) fn may_gain_values(name: Token<'_>) -> bool {
-    use Payload::{AllocKind, Captures, DenormalEnv, Flag, FpClass, Memory, UnwindTable};
+    use Payload::{AllocKind, Captures, DenormalFpEnv, Flag, FpClass, Memory, UnwindTable};
     let kind = str::from_utf8(name.word()).ok().and_then(Kind::from_spelling);
     kind.is_some_and(|kind| {
         matches!(
             kind.row().payload,
-            AllocKind | Captures | DenormalEnv | Flag | FpClass | Memory | UnwindTable
+            AllocKind | Captures | DenormalFpEnv | Flag | FpClass | Memory | UnwindTable
         )
     })
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use irattr::{
     Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, Attrs, ByteRanges, CaptureParts,
-    Captures, DenormalEnv, DenormalMode, DenormalModes, FpClass, IntRange, Kind, MemoryEffects,
+    Captures, DenormalFpEnv, DenormalMode, DenormalModes, FpClass, IntRange, Kind, MemoryEffects,
     MemoryLocation, Place, UnwindTable, VScaleRange,
 };
 
@@ -62,7 +62,7 @@ fn try_of_kind(rng: &mut Rng, kind: Kind) -> Option<Attr> {
             use DenormalMode as M;
             let mut mode = || pick(rng, &[M::IEEE, M::PRESERVE_SIGN, M::POSITIVE_ZERO, M::DYNAMIC]);
             let [general, float] = [(); 2].map(|()| DenormalModes::new(mode(), mode()));
-            let env = DenormalEnv::new(general);
+            let env = DenormalFpEnv::new(general);
             Some(Attr::denormal_fp_env(if rng.bool() { env } else { env.with_float(float) }))
         }
         Kind::ALLOC_KIND => Some(Attr::alloc_kind(

@@ -4,7 +4,7 @@ use irattr::bitcode::{Decoder, Encoder};
 use irattr::rules::{self, Rules, Safety, Signature};
 use irattr::text::{Parser, Printer};
 use irattr::{
-    Attr, AttrBuilder, AttrList, Context, DenormalEnv, DenormalMode, DenormalModes, Error,
+    Attr, AttrBuilder, AttrList, Context, DenormalFpEnv, DenormalMode, DenormalModes, Error,
     ErrorKind, Kind, Origin, Place, Release, SiteKind, ValueType, c_api,
 };
 
@@ -79,11 +79,11 @@ fn the_new_flags_are_dropped_or_respelled() {
     check(UNKNOWN, r#""nooutline""#, 22, r#""nooutline""#, 0);
 }
 
-fn every_env() -> impl Iterator<Item = DenormalEnv> {
+fn every_env() -> impl Iterator<Item = DenormalFpEnv> {
     use DenormalMode as M;
     let modes = [M::IEEE, M::PRESERVE_SIGN, M::POSITIVE_ZERO, M::DYNAMIC];
     let pair = move |bits: usize| DenormalModes::new(modes[bits % 4], modes[bits / 4 % 4]);
-    (0..256).map(move |bits| DenormalEnv::new(pair(bits)).with_float(pair(bits / 16)))
+    (0..256).map(move |bits| DenormalFpEnv::new(pair(bits)).with_float(pair(bits / 16)))
 }
 
 #[test]

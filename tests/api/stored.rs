@@ -5,7 +5,7 @@
 use irattr::bitcode::Decoder;
 use irattr::text::Parser;
 use irattr::{
-    Access, Attr, AttrBuilder, AttrList, Context, DenormalEnv, DenormalMode, DenormalModes,
+    Access, Attr, AttrBuilder, AttrList, Context, DenormalFpEnv, DenormalMode, DenormalModes,
     MemoryEffects, MemoryLocation, Place, Release,
 };
 
@@ -42,7 +42,8 @@ fn records_open_whole() {
 /// One list that has each value which 0.1.1 added, and one that has unknown attributes.
 fn expected_of_0_1_1(ctx: &Context) -> [AttrList; 2] {
     let modes = DenormalModes::new(DenormalMode::PRESERVE_SIGN, DenormalMode::DYNAMIC);
-    let env = DenormalEnv::new(DenormalModes::both(DenormalMode::POSITIVE_ZERO)).with_float(modes);
+    let env =
+        DenormalFpEnv::new(DenormalModes::both(DenormalMode::POSITIVE_ZERO)).with_float(modes);
     let effects = MemoryEffects::only(MemoryLocation::TARGET_0, Access::READ)
         .with(MemoryLocation::TARGET_1, Access::READ);
     let function = AttrBuilder::from([

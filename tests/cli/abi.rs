@@ -217,6 +217,16 @@ fn linkage_decides_which_definition_counts() {
 }
 
 #[test]
+fn files_for_different_targets_are_pointed_out() {
+    let warning = |triples: [&str; 2]| {
+        let [a, b] = triples.map(|triple| format!("target triple = \"{triple}\""));
+        check(&["--abi"], &[&a, &b]).stderr
+    };
+    assert!(warning(["x86_64-linux", "aarch64-linux"]).contains("(aarch64, x86_64)"));
+    assert_eq!(warning(["arm64-apple-macosx", "aarch64-apple-darwin"]), "");
+}
+
+#[test]
 fn a_finding_names_both_sides() {
     let modules = ["declare void @f(i8 zeroext)", &format!("declare void @g()\n\n{SIGNED}")];
     check(&["--abi"], &modules).assert_found(

@@ -59,6 +59,20 @@ fn a_retired_word_means_what_it_means_at_its_place() {
 }
 
 #[test]
+fn a_retired_word_that_is_only_a_part_of_memory_gets_advice() {
+    let source = "declare void @f(ptr) argmemonly readonly\n";
+    for word in ["readonly", "argmemonly", "fn:readonly"] {
+        let outcome = irattr(&["edit", "-", "--remove", word], source);
+        assert_eq!((outcome.status, &*outcome.stdout), (0, source));
+        assert!(outcome.stderr.contains("`--remove memory`"), "{outcome:?}");
+    }
+    for quiet in ["arg0:readonly", "memory(none)", "cold"] {
+        irattr(&["edit", "-", "--remove", quiet], source).assert_fine(source);
+    }
+    irattr(&["edit", "-", "--remove", "memory"], source).assert_fine("declare void @f(ptr)\n");
+}
+
+#[test]
 fn a_typo_changes_nothing_and_is_pointed_out() {
     let outcome = irattr(&["edit", "-", "--remove", "optnoen"], MODULE);
     assert_eq!((outcome.status, &*outcome.stdout), (0, MODULE));
@@ -73,7 +87,7 @@ fn a_refusal_gives_its_reason_and_writes_nothing() {
         (&["--remove", "noinline"], "optnone"),
         (&["-f", "café", "--add", "arg1:nonnull"], "`nonnull` needs a pointer"),
         (&["--add", "nounwnid"], "nounwind"),
-        (&["--remove", "param0:nonnull"], "`param0` is no place"),
+        (&["--remove", "param0:nonnull"], "unknown place `param0`"),
         (&["--add", "tier=cold"], "needs its quotes"),
         (&["--remove", "tier=hot"], "needs its quotes"),
         (&["--add", "fn:"], "expected an attribute"),

@@ -135,7 +135,7 @@ fn the_alignment_of_code_is_no_attribute() {
     let text = "declare void @f() align 8\ndeclare void @g() #0\nattributes #0 = { align=4 cold }";
     let after = "declare void @f() align 8\ndeclare void @g() #0\nattributes #0 = { align=4 }";
     check(&without(&[Kind::ALIGN, Kind::COLD]), text, after);
-    check(&Edit::new().release(Release::LLVM_22), text, text);
+    check(&Edit::new().for_release(Release::LLVM_22), text, text);
 }
 
 const CALLS: &str = "@g = alias void (ptr), ptr @f
@@ -287,7 +287,7 @@ fn unknown_attributes_stay_unless_they_are_removed() {
         known,
     );
 
-    let for_22 = |reader| Edit::new().reader(reader).release(Release::LLVM_22);
+    let for_22 = |reader| Edit::new().reader(reader).for_release(Release::LLVM_22);
     assert_fails(for_22(keep).apply(text.as_bytes()), ErrorKind::UnknownAttribute, "`soon`");
     check(&for_22(skip.clone()), text, known);
     assert_eq!(for_22(skip).apply(text.as_bytes()).unwrap().skipped().len(), 2);
@@ -308,7 +308,7 @@ attributes #2 = { memory(none) optdebug }
 attributes #0 = { nounwind argmemonly readonly }
 attributes #2 = { readnone }
 "#;
-    let to = |major| Edit::new().release(release(major));
+    let to = |major| Edit::new().for_release(release(major));
     check(&to(14), new, old);
     check(&to(14), old, old);
     let back = new
@@ -323,29 +323,33 @@ fn strings_and_kinds_trade_places_between_22_and_23() {
     let of_23 = "declare void @f() #0\nattributes #0 = { denormal_fpenv(dynamic) \"z\" }";
     let of_22 =
         "declare void @f() #0\nattributes #0 = { \"denormal-fp-math\"=\"dynamic,dynamic\" \"z\" }";
-    check(&Edit::new().release(Release::LLVM_22), of_23, of_22);
-    check(&Edit::new().release(Release::LLVM_23), of_22, of_23);
+    check(&Edit::new().for_release(Release::LLVM_22), of_23, of_22);
+    check(&Edit::new().for_release(Release::LLVM_23), of_22, of_23);
 }
 
 #[test]
 fn the_writer_the_target_and_the_site_decide_a_respelling() {
     let text = "target triple = \"aarch64\" declare void @f() memory(inaccessiblemem: read)";
-    let to_23 = || Edit::new().release(Release::LLVM_23);
+    let to_23 = || Edit::new().for_release(Release::LLVM_23);
     check(&to_23(), text, text);
     let from_22 = to_23().reader(Reader::new().writer(Release::LLVM_22));
     check(&from_22, text, &text.replace("read)", "read, target_mem: read)"));
 
     let asm = r#"define void @f() { call void asm "", "*m"(i8* elementtype(i8) null) }"#;
-    check(&Edit::new().release(release(13)), asm, &asm.replace(" elementtype(i8)", ""));
+    check(&Edit::new().for_release(release(13)), asm, &asm.replace(" elementtype(i8)", ""));
 }
 
 #[test]
 fn a_type_in_an_attribute_goes_on_matching_its_parameter() {
     let typed = "declare void @f({ i32* }* byval({ i32* }), i16* sret(i16))";
-    check(&Edit::new().release(release(14)), typed, typed);
-    check(&Edit::new().release(release(8)), typed, "declare void @f({ i32* }* byval, i16* sret)");
+    check(&Edit::new().for_release(release(14)), typed, typed);
     check(
-        &Edit::new().release(release(14)),
+        &Edit::new().for_release(release(8)),
+        typed,
+        "declare void @f({ i32* }* byval, i16* sret)",
+    );
+    check(
+        &Edit::new().for_release(release(14)),
         "declare void @f(i16* sret)",
         "declare void @f(i16* sret(i16))",
     );
@@ -354,20 +358,20 @@ fn a_type_in_an_attribute_goes_on_matching_its_parameter() {
 #[test]
 fn losses_are_summed_up_and_what_must_not_be_lost_is_refused() {
     let text = b"declare void @f(i8 range(i8 0, 2)) #0\ndeclare void @gh() #0\nattributes #0 = { optdebug }";
-    let edited = Edit::new().release(release(16)).apply(text).unwrap();
+    let edited = Edit::new().for_release(release(16)).apply(text).unwrap();
     let losses = edited.losses().iter().map(|(loss, sites)| format!("{sites} {loss}"));
     let expected =
         ["2 function: `optdebug` is dropped", "1 parameter 0: `range(i8 0, 2)` is dropped"];
     assert_eq!(Vec::from_iter(losses), expected);
 
-    let result = Edit::new().release(release(10)).apply(b"\ndeclare void @f(i8* byref(i8))");
+    let result = Edit::new().for_release(release(10)).apply(b"\ndeclare void @f(i8* byref(i8))");
     assert_fails(
         result,
         ErrorKind::Unsupported,
         "2:14: @f: parameter 0: LLVM 10 lacks `byref(i8)`",
     );
     assert_fails(
-        Edit::new().release(release(4)).apply(b"@g = global i8 0"),
+        Edit::new().for_release(release(4)).apply(b"@g = global i8 0"),
         ErrorKind::Unsupported,
         "LLVM 4",
     );
@@ -416,7 +420,12 @@ fn what_is_not_converted_is_warned_of() {
     for (instruction, first, word) in CONSTRUCTS.into_iter().chain(others) {
         let text = in_a_body(instruction);
         let warnings = |major| {
-            Edit::new().release(release(major)).apply(text.as_bytes()).unwrap().warnings().to_vec()
+            Edit::new()
+                .for_release(release(major))
+                .apply(text.as_bytes())
+                .unwrap()
+                .warnings()
+                .to_vec()
         };
         assert_eq!(warnings(first), [], "{instruction}");
         let found = warnings(first - 1);
@@ -425,7 +434,7 @@ fn what_is_not_converted_is_warned_of() {
             "{found:?}"
         );
     }
-    let edited = Edit::new().release(release(14)).apply(b"\ndeclare ptr @f(\nptr)").unwrap();
+    let edited = Edit::new().for_release(release(14)).apply(b"\ndeclare ptr @f(\nptr)").unwrap();
     let expected =
         "line 2: LLVM 14 lacks the type `ptr`, which is not converted: it needs LLVM 15 (2 uses)";
     assert_eq!(

@@ -68,7 +68,7 @@ fn llvm_accepts_what_random_edits_make() {
 
 /// Returns whether the release refuses the text as it is.
 fn check_respelling(text: &[u8], major: u32) -> bool {
-    let edited = Edit::new().release(release(major)).apply(text).unwrap();
+    let edited = Edit::new().for_release(release(major)).apply(text).unwrap();
     assert_eq!(edited.warnings(), []);
     verify(major, &edited.to_vec());
     try_run(&format!("llvm-as-{major} -o -"), text).is_err()
@@ -93,7 +93,8 @@ fn unoptimised_c_from_23_verifies_in_22() {
 #[ignore = "needs clang 14, and LLVM 14 and 22"]
 fn typed_pointers_go_to_22_and_back() {
     let text = run("clang-14 -O2 -S -emit-llvm samples/inventory.c -o -", "");
-    let to = |major, text: &[u8]| Edit::new().release(release(major)).apply(text).unwrap().to_vec();
+    let to =
+        |major, text: &[u8]| Edit::new().for_release(release(major)).apply(text).unwrap().to_vec();
     verify(22, &to(22, &text));
     let back = to(14, &to(22, &text));
     verify(14, &back);

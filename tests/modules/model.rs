@@ -12,6 +12,7 @@ fn both_forms() -> [Module; 2] {
 #[test]
 fn a_site_is_two_words_and_a_module_may_go_to_another_thread() {
     fn is_send_and_sync<T: Send + Sync>() {}
+    is_send_and_sync::<module::Edit<'_>>();
     is_send_and_sync::<Module>();
     is_send_and_sync::<module::Edited<'_>>();
     assert!(size_of::<Site>() <= 16);
@@ -97,12 +98,12 @@ fn a_call_knows_its_callee() {
             caller.calls().iter().map(|call| module.callee_of(call).map_or("", |it| it.name()));
         let cafe = r#"@"caf\C3\A9""#;
         assert_eq!(Vec::from_iter(names), ["@later", cafe, cafe, "", "", "", "@1"]);
-        let aliased = module.aliases().iter().map(|alias| alias.function());
+        let aliased = module.aliases().iter().map(|alias| alias.function_index());
         assert_eq!(Vec::from_iter(aliased), [Some(7), Some(7), None, None]);
 
         assert_eq!((caller.site().kind(), caller.site().callee()), (SiteKind::Function, None));
         assert_eq!([4, 5].map(|n| caller.calls()[n].kind()), [SiteKind::Call, SiteKind::InlineAsm]);
-        assert_eq!([4, 5].map(|n| caller.calls()[n].is_inline_asm()), [false, true]);
+        assert_eq!([4, 5].map(|n| caller.calls()[n].kind() == SiteKind::InlineAsm), [false, true]);
     }
 }
 
@@ -114,7 +115,7 @@ fn a_cast_between_typed_pointers_hides_no_callee() {
         assert_eq!(Vec::from_iter(callees), [Some(Callee::Function(0)), Some(Callee::Alias(0))]);
 
         let plain = module::read(&Context::new(), data(name)).unwrap().remove(0);
-        assert_eq!(plain.aliases()[0].function(), Some(0));
+        assert_eq!(plain.aliases()[0].function_index(), Some(0));
         let sites = plain.functions()[0].sites().map(|site| (site.kind(), site.callee()));
         assert!(
             sites.eq([SiteKind::Function, SiteKind::Call, SiteKind::Call].map(|it| (it, None)))
@@ -125,11 +126,11 @@ fn a_cast_between_typed_pointers_hides_no_callee() {
 #[test]
 fn aliases_in_a_ring_name_nothing_and_a_long_chain_is_followed() {
     let ring = read("@a = alias i8, ptr @b\n@b = alias i8, ptr @a");
-    assert!(ring.aliases().iter().all(|alias| alias.function().is_none()));
+    assert!(ring.aliases().iter().all(|alias| alias.function_index().is_none()));
     let links =
         String::from_iter((0..50_000).map(|n| format!("@a{n} = alias i8, ptr @a{}\n", n + 1)));
     let chain = read(links + "declare void @a50000()");
-    assert!(chain.aliases().iter().all(|alias| alias.function() == Some(0)));
+    assert!(chain.aliases().iter().all(|alias| alias.function_index() == Some(0)));
 }
 
 #[test]

@@ -80,30 +80,30 @@ super::debug_as_spelling!(DenormalModes);
 /// The value of `denormal_fpenv`: the [`DenormalModes`] of `float`, and of all other types.
 ///
 /// ```
-/// use irattr::{Attr, DenormalEnv, DenormalMode, DenormalModes};
+/// use irattr::{Attr, DenormalFpEnv, DenormalMode, DenormalModes};
 ///
 /// let flushing = DenormalModes::both(DenormalMode::PRESERVE_SIGN);
-/// let env = DenormalEnv::IEEE.with_float(flushing);
+/// let env = DenormalFpEnv::IEEE.with_float(flushing);
 /// assert_eq!(Attr::denormal_fp_env(env).to_string(), "denormal_fpenv(float: preservesign)");
 /// assert_eq!(env.general().input(), DenormalMode::IEEE);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct DenormalEnv(u8);
+pub struct DenormalFpEnv(u8);
 
 // The general pair is in the low bits, and that of `float` above it.
-impl DenormalEnv {
+impl DenormalFpEnv {
     /// Denormal numbers are kept, as when the attribute is absent.
-    pub const IEEE: DenormalEnv = DenormalEnv(0);
+    pub const IEEE: DenormalFpEnv = DenormalFpEnv(0);
 
     /// Returns the value that has `modes` for every type.
-    pub const fn new(modes: DenormalModes) -> DenormalEnv {
-        DenormalEnv(modes.0).with_float(modes)
+    pub const fn new(modes: DenormalModes) -> DenormalFpEnv {
+        DenormalFpEnv(modes.0).with_float(modes)
     }
 
     /// Returns a copy that has `modes` for `float`.
     #[must_use]
-    pub const fn with_float(self, modes: DenormalModes) -> DenormalEnv {
-        DenormalEnv(modes.0 << DenormalModes::BITS | self.general().0)
+    pub const fn with_float(self, modes: DenormalModes) -> DenormalFpEnv {
+        DenormalFpEnv(modes.0 << DenormalModes::BITS | self.general().0)
     }
 
     /// Returns the modes of every type but `float`.
@@ -120,8 +120,8 @@ impl DenormalEnv {
         int <= u8::MAX as u64
     }
 
-    pub(crate) const fn from_int(int: u64) -> DenormalEnv {
-        DenormalEnv(int as u8)
+    pub(crate) const fn from_int(int: u64) -> DenormalFpEnv {
+        DenormalFpEnv(int as u8)
     }
 
     pub(crate) const fn to_int(self) -> u64 {
@@ -129,11 +129,11 @@ impl DenormalEnv {
     }
 }
 
-impl fmt::Display for DenormalEnv {
+impl fmt::Display for DenormalFpEnv {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.general(), self.float()) {
             (general, float) if general == float => write!(f, "{general}"),
-            (general, float) if general == DenormalEnv::IEEE.general() => {
+            (general, float) if general == DenormalFpEnv::IEEE.general() => {
                 write!(f, "float: {float}")
             }
             (general, float) => write!(f, "{general}, float: {float}"),
@@ -141,4 +141,4 @@ impl fmt::Display for DenormalEnv {
     }
 }
 
-super::debug_as_spelling!(DenormalEnv);
+super::debug_as_spelling!(DenormalFpEnv);

@@ -21,7 +21,7 @@ pub use align::Align;
 pub use alloc::{AllocKind, AllocSize};
 pub use byte_ranges::ByteRanges;
 pub use captures::{CaptureParts, Captures};
-pub use denormal::{DenormalEnv, DenormalMode, DenormalModes};
+pub use denormal::{DenormalFpEnv, DenormalMode, DenormalModes};
 pub use fp_class::FpClass;
 pub use int_range::IntRange;
 pub use memory::{Access, MemoryEffects, MemoryLocation};

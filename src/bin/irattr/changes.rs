@@ -2,16 +2,32 @@
 
 use std::str::FromStr;
 
-use irattr::{AttrBuilder, Context, Place};
+use irattr::{AttrBuilder, Context, Error, Kind, Place};
 
 use crate::filter::{Wanted, complaint};
-use crate::rows::PlaceName;
 
 /// The value of `--remove`.
 #[derive(Clone)]
 pub(crate) struct Removal {
     pub(crate) place: Option<Place>,
     pub(crate) what: Wanted,
+    /// As it was typed, if on a function it is a retired word that is now a part of `memory`.
+    memory_word: Option<String>,
+}
+
+impl Removal {
+    /// What to say if it removed nothing.
+    pub(crate) fn advice_if_unused(&self) -> Option<String> {
+        match (&self.memory_word, &self.what) {
+            (Some(word), _) => Some(format!(
+                "`{word}` matched nothing: on a function it is a part of `memory`, which `--remove memory` removes"
+            )),
+            (None, Wanted::Word(word)) => Some(format!(
+                "`{word}` is neither a kind of attribute nor a string key of the functions that are edited"
+            )),
+            _ => None,
+        }
+    }
 }
 
 /// The value of `--add`.
@@ -24,9 +40,10 @@ pub(crate) struct Addition {
 /// Splits off `PLACE:`. A colon in quotes or parentheses belongs to the attribute.
 fn split_place(text: &str) -> Result<(Option<Place>, &str), String> {
     let (place, rest) = match text.split_once(':') {
-        Some((place, rest)) if !place.contains(['"', '(']) => {
-            (Some(place.trim().parse::<PlaceName>()?.0), rest.trim())
-        }
+        Some((place, rest)) if !place.contains(['"', '(']) => (
+            Some(place.trim().parse().map_err(|error: Error| error.message().to_owned())?),
+            rest.trim(),
+        ),
         _ => (None, text.trim()),
     };
     if rest.is_empty() { Err("expected an attribute".into()) } else { Ok((place, rest)) }
@@ -46,7 +63,10 @@ impl FromStr for Removal {
         {
             what = Wanted::Exactly(attr);
         }
-        Ok(Removal { place, what })
+        let is_memory_word = place.is_none_or(|place| place == Place::Function)
+            && !text.starts_with(Kind::MEMORY.name())
+            && Context::new().parse(Place::Function, text).is_ok_and(|set| set.has(Kind::MEMORY));
+        Ok(Removal { place, what, memory_word: is_memory_word.then(|| text.to_owned()) })
     }
 }
 

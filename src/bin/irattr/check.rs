@@ -1,6 +1,6 @@
 //! `irattr check`
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -81,12 +81,20 @@ pub(crate) fn run(args: &CheckArgs, reader: Reader, output: &mut Output) -> io::
     let mut batches = Batches::new(&args.input.files, &reader);
     let (mut program, mut headers) = (Program::new(), Vec::new());
     if args.abi || args.inline {
+        let mut processors = BTreeSet::new();
         batches.preview(|input| {
             for unit in &input.units {
                 program.add(&unit.module);
                 headers.push(Headers::of(unit, &input.source));
+                processors.extend(unit.module.triple().map(processor_family));
             }
         });
+        if processors.len() > 1 {
+            let names = printable(&Vec::from_iter(processors).join(", "));
+            output.warn(format_args!(
+                "the files are for different targets ({names}), but are checked as one program"
+            ));
+        }
     }
 
     let mut unchecked = 0;
@@ -96,12 +104,14 @@ pub(crate) fn run(args: &CheckArgs, reader: Reader, output: &mut Output) -> io::
         for unit in &input.units {
             let mut reporter = Reporter::new(unit, &input.source, output);
             let rules = rules_for(args, unit);
-unchecked += reporter.verify(rules)?;
+            unchecked += reporter.verify(rules)?;
             if args.abi {
-                reporter.findings("abi", program.check_abi(&unit.module), &headers)?;
+                let findings = program.check_abi(&unit.module).map_err(io::Error::other)?;
+                reporter.findings("abi", findings, &headers)?;
             }
             if args.inline {
-                reporter.findings("inline", program.check_inlining(&unit.module, rules), &headers)?;
+                let findings = program.check_inlining(&unit.module, rules);
+                reporter.findings("inline", findings.map_err(io::Error::other)?, &headers)?;
             }
         }
         if let count @ 1.. = unchecked - unchecked_before {
@@ -113,6 +123,11 @@ unchecked += reporter.verify(rules)?;
         Ok(())
     })?;
     if output.is_json { output.json(Summary { unchecked }) } else { Ok(()) }
+}
+
+/// The first part of a triple. Apple's name for AArch64 is `arm64`.
+fn processor_family(triple: &str) -> String {
+    triple.split('-').next().unwrap_or_default().replace("arm64", "aarch64")
 }
 
 /// Those that were asked for, or else those of the writer. The oldest known serve for older ones.
@@ -190,12 +205,12 @@ impl<'a> Reporter<'a> {
         let mut own_headers = None;
         for finding in findings {
             let (callee, span) = (finding.callee(), finding.span());
-            let headers = match callee.module() {
+            let headers = match callee.module_index() {
                 Some(module) => &headers[module],
                 None => own_headers.get_or_insert_with(|| Headers::of(self.unit, self.source)),
             };
             let callee = OtherSide {
-                position: headers.position(callee.function()),
+                position: headers.position(callee.function_index()),
                 function: callee.name(),
                 defined: callee.is_definition(),
             };
@@ -203,7 +218,7 @@ impl<'a> Reporter<'a> {
                 position: self.position(span.as_ref()),
                 message: finding.message(),
                 function: finding.function().name(),
-                site: finding.call().map_or(SiteName::Own, SiteName::Call),
+                site: finding.call_index().map_or(SiteName::Own, SiteName::Call),
                 place: PlaceName(finding.place()),
                 kinds: finding.kinds().iter().copied().map(Kind::name).collect(),
                 keys: finding.keys().map(|key| String::from_utf8_lossy(key).into_owned()).collect(),

@@ -1,7 +1,7 @@
 //! `irattr edit`
 
-use std::cell::Cell;
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use irattr::module::{Edit, Edited, Reader};
 use serde::Serialize;
@@ -24,7 +24,7 @@ struct Report {
 pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
     let name = InputName::of(&args.file);
     let mut report = Report::default();
-    let was_found = Vec::from_iter(args.remove.iter().map(|_| Cell::new(false)));
+    let was_found = Vec::from_iter(args.remove.iter().map(|_| AtomicBool::new(false)));
     let text = contents(&args.file);
     let edited = match &text {
         Ok(bytes) if is_container(bytes) => Err(name.problem(
@@ -38,8 +38,9 @@ pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::R
         Ok(edited) => {
             if write(args, &edited, output)? {
                 report = sum_up(args, &name, &edited, output);
-                let unused = args.remove.iter().zip(&was_found).filter(|(_, found)| !found.get());
-                for warning in unused.filter_map(|(removal, _)| removal.what.typo_warning()) {
+                let unused =
+                    args.remove.iter().zip(&was_found).filter(|(_, found)| !found.load(Relaxed));
+                for warning in unused.filter_map(|(removal, _)| removal.advice_if_unused()) {
                     output.warn(warning);
                 }
             }
@@ -48,23 +49,23 @@ pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::R
     if output.is_json { output.json(report) } else { Ok(()) }
 }
 
-fn edit<'a>(args: &'a EditArgs, reader: Reader, was_found: &'a [Cell<bool>]) -> Edit<'a> {
+fn edit<'a>(args: &'a EditArgs, reader: Reader, was_found: &'a [AtomicBool]) -> Edit<'a> {
     let mut edit = Edit::new().reader(reader).calls(args.calls);
     for pattern in &args.function {
         edit = edit.functions(pattern.to_string(), |function| {
             pattern.matches(function.name(), &function.symbol())
         });
     }
-    for (Removal { place, what }, was_found) in args.remove.iter().zip(was_found) {
+    for (Removal { place, what, .. }, was_found) in args.remove.iter().zip(was_found) {
         edit = edit.remove_if(*place, |attr| {
-            was_found.set(was_found.get() || what.matches(attr));
+            was_found.fetch_or(what.matches(attr), Relaxed);
             what.matches(attr)
         });
     }
     for Addition { place, attrs } in &args.add {
         edit = edit.add(*place, attrs);
     }
-    args.llvm.into_iter().fold(edit, Edit::release)
+    args.llvm.into_iter().fold(edit, Edit::for_release)
 }
 
 /// Returns whether the module is where it was asked to go.

@@ -73,7 +73,7 @@ impl Wanted {
     }
 
     /// What to say if it matched nothing.
-    pub(crate) fn typo_warning(&self) -> Option<String> {
+    fn typo_warning(&self) -> Option<String> {
         let Wanted::Word(word) = self else { return None };
         Some(format!("`{word}` is neither a kind of attribute nor a string key of the input"))
     }

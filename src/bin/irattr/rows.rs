@@ -1,7 +1,6 @@
 //! How the output names sites, places and attributes.
 
 use std::fmt;
-use std::str::FromStr;
 
 use irattr::module::{Function, Module, Site};
 use irattr::{Attr, AttrSet, Place, SiteKind};
@@ -82,22 +81,6 @@ impl fmt::Display for PlaceName {
             Place::Function => f.write_str("fn"),
             Place::Return => f.write_str("ret"),
             Place::Param(n) => write!(f, "arg{n}"),
-        }
-    }
-}
-
-impl FromStr for PlaceName {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<PlaceName, String> {
-        let number = text.strip_prefix("arg").filter(|digits| !digits.starts_with('+'));
-        match (text, number.and_then(|digits| digits.parse().ok())) {
-            ("fn", _) => Ok(PlaceName(Place::Function)),
-            ("ret", _) => Ok(PlaceName(Place::Return)),
-            (_, Some(n)) => Ok(PlaceName(Place::Param(n))),
-            _ => {
-                Err(format!("`{text}` is no place: expected `fn`, `ret`, `arg0`, `arg1` and so on"))
-            }
         }
     }
 }

@@ -45,7 +45,7 @@ impl Edited<'_> {
         text
     }
 
-    /// Returns each attribute that the [release](super::Edit::release) could not take as it was,
+    /// Returns each attribute that the [release](super::Edit::for_release) could not take as it was,
     /// with the number of functions, calls and variables that had it.
     pub fn losses(&self) -> &[(Loss, usize)] {
         &self.losses

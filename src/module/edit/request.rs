@@ -16,14 +16,15 @@ use crate::module::symbols::Function;
 use crate::releases::check_writable;
 use crate::{Attr, AttrBuilder, Attrs, Context, Error, ErrorKind, Place, Release, Selector};
 
-type Picker<'a> = Box<dyn Fn(&Function) -> bool + 'a>;
+type Picker<'a> = Box<dyn Fn(&Function) -> bool + Send + Sync + 'a>;
 
 /// A change to the attributes of a text module. Every byte that is not a changed attribute stays:
 /// comments, spacing, line endings and the encoding.
 ///
 /// Removals and additions apply in the order given, to every function unless some are
 /// [picked](Self::functions). A group that an edited site shares with another is split, and one
-/// that is left empty or unused goes.
+/// that is left empty or unused goes. Global variables are only ever [respelled](Self::for_release).
+/// One edit may be applied to many files, from any thread.
 ///
 /// ```
 /// use irattr::module::Edit;
@@ -63,7 +64,7 @@ impl<'a> Edit<'a> {
     }
 
     /// Sets how the text is read. An unknown attribute that the reader skips stays in the text,
-    /// unless that is respelled for a [release](Self::release).
+    /// unless that is respelled for a [release](Self::for_release).
     #[must_use]
     pub fn reader(self, reader: Reader) -> Edit<'a> {
         Edit { reader, ..self }
@@ -75,7 +76,7 @@ impl<'a> Edit<'a> {
     pub fn functions(
         mut self,
         label: impl Into<String>,
-        picks: impl Fn(&Function) -> bool + 'a,
+        picks: impl Fn(&Function) -> bool + Send + Sync + 'a,
     ) -> Edit<'a> {
         self.pickers.push((label.into(), Box::new(picks)));
         self
@@ -90,7 +91,11 @@ impl<'a> Edit<'a> {
 
     /// Removes a kind, a key or a mask from `place`, or from every place.
     #[must_use]
-    pub fn remove(mut self, place: Option<Place>, what: impl Selector + 'a) -> Edit<'a> {
+    pub fn remove(
+        mut self,
+        place: Option<Place>,
+        what: impl Selector + Send + Sync + 'a,
+    ) -> Edit<'a> {
         let remove = move |attrs: &mut AttrBuilder| _ = attrs.remove_selection(what.selection());
         self.steps.push(Step::Remove(place, Box::new(remove)));
         self
@@ -101,7 +106,7 @@ impl<'a> Edit<'a> {
     pub fn remove_if(
         mut self,
         place: Option<Place>,
-        unwanted: impl Fn(&Attr) -> bool + 'a,
+        unwanted: impl Fn(&Attr) -> bool + Send + Sync + 'a,
     ) -> Edit<'a> {
         let remove = move |attrs: &mut AttrBuilder| _ = attrs.retain(|attr| !unwanted(attr));
         self.steps.push(Step::Remove(place, Box::new(remove)));
@@ -109,6 +114,8 @@ impl<'a> Edit<'a> {
     }
 
     /// Adds `attrs` at `place`. A kind or key that is there gets the new value.
+    ///
+    /// They are spelled as `Display` does, so an older module also needs [`for_release`](Self::for_release).
     #[must_use]
     pub fn add(mut self, place: Place, attrs: &Attrs) -> Edit<'a> {
         self.steps.push(Step::Add(place, Box::new(attrs.to_builder())));
@@ -121,7 +128,7 @@ impl<'a> Edit<'a> {
     /// Instructions, types and intrinsics are not converted. [`Edited::warnings`] names the common
     /// ones that the release would refuse.
     #[must_use]
-    pub fn release(self, release: Release) -> Edit<'a> {
+    pub fn for_release(self, release: Release) -> Edit<'a> {
         Edit { release: Some(release), ..self }
     }
 

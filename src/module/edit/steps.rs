@@ -6,7 +6,7 @@ use crate::{AttrBuilder, AttrList, Context, Place};
 
 pub(super) enum Step<'a> {
     /// Without a place, it acts on all.
-    Remove(Option<Place>, Box<dyn Fn(&mut AttrBuilder) + 'a>),
+    Remove(Option<Place>, Box<dyn Fn(&mut AttrBuilder) + Send + Sync + 'a>),
     Add(Place, Box<AttrBuilder>),
 }
 

@@ -8,7 +8,7 @@ use crate::releases::origin::SiteKind;
 use crate::releases::rows::{
     FORMER_STRINGS, FormerString, Purpose, SWITCHES, Switch, finite_math_keys,
 };
-use crate::{Attr, DenormalEnv, Error, Kind, Place};
+use crate::{Attr, DenormalFpEnv, Error, Kind, Place};
 
 pub(super) fn convert(target: &mut Target<'_>) -> Result<(), Error> {
     // Elsewhere these keys mean nothing to any release.
@@ -114,7 +114,7 @@ fn upgrade_denormal_keys(target: &mut Target<'_>) {
     if general.is_none() && float.is_none() {
         return;
     }
-    let env = general.map_or(DenormalEnv::IEEE, DenormalEnv::new);
+    let env = general.map_or(DenormalFpEnv::IEEE, DenormalFpEnv::new);
     let attr = Attr::denormal_fp_env(float.map_or(env, |float| env.with_float(float)));
     match target.live.get(Kind::DENORMAL_FP_ENV).filter(|old| *old != attr) {
         Some(old) => target.weaken(&old, attr),
