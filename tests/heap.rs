@@ -3,8 +3,9 @@
 use std::alloc::System;
 use std::sync::{Mutex, MutexGuard};
 
+use irattr::bitcode::Encoder;
 use irattr::module::Reader;
-use irattr::{Attr, AttrBuilder, AttrList, Context, Generations, Kind, Place};
+use irattr::{Attr, AttrBuilder, AttrList, Context, Generations, Kind, Place, Release};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -319,4 +320,18 @@ fn deserializing_into_generations_does_not_grow() {
         assert_eq!(serde_json::to_value(&set).and_then(serde_json::from_value).ok(), Some(set));
     }
     meter.assert_under(3 * 1024 * KB);
+}
+
+#[test]
+fn a_wide_set_in_many_lists_is_encoded_and_imported_once() {
+    assert_linear(|size| {
+        let (ctx, other) = (Context::new(), Context::new());
+        let mut list = wide_list(&ctx, size);
+        let mut encoder = Encoder::new(Release::LLVM_22);
+        for n in 1..=u64::from(size) {
+            list.add(&ctx, Place::Return, sized(n));
+            assert_eq!(encoder.add(&list).unwrap(), n);
+            assert_eq!(other.import(&list).len(), 2);
+        }
+    });
 }

@@ -1,4 +1,4 @@
-//! Reading a whole module, against LLVM 22. `docs/modules.md` has the method and the figures.
+//! Reading a whole module, against LLVM 22. `docs/performance.md` has the method and the figures.
 //!
 //! `cargo bench --bench modules [-- FILE...]` reads Rust's `std`, or the `.ll` and `.bc` files named.
 

@@ -51,13 +51,17 @@ impl Payload {
 
     /// Whether a set holds the payload out of line.
     pub(crate) const fn is_object(self) -> bool {
-        matches!(
-            self,
-            Payload::Type | Payload::Range | Payload::ByteRanges | Payload::OptionalBytes
-        )
+        use Payload as P;
+        match self {
+            P::Type | P::Range | P::ByteRanges | P::OptionalBytes => true,
+            P::Flag | P::Align | P::StackAlign | P::AllocKind | P::AllocSize | P::Bytes => false,
+            P::Captures | P::DenormalFpEnv | P::FpClass | P::Memory => false,
+            P::UnwindTable | P::VScaleRange => false,
+        }
     }
 
-    /// The bits that a set reserves for the payload beside its flag word.
+    /// The bits that a set reserves for the payload beside its flag word: none, or a power of two
+    /// up to 64, so that fields laid out widest first never straddle two words.
     pub(super) const fn packed_bits(self) -> u32 {
         match self {
             Payload::AllocSize | Payload::Bytes | Payload::VScaleRange => 64,

@@ -46,6 +46,8 @@ const LAYOUT: ([Field; Kind::COUNT], usize) = {
     // A flag rewrites a word too. If all chose the same, each would wait for the one before.
     let (words, mut row) = (used.div_ceil(u64::BITS) as usize, 0);
     while row < Kind::COUNT {
+        let has_bits = Kind::from_row(row).row().payload.packed_bits() > 0;
+        assert!(has_bits == (fields[row].factor != 0), "`packed_bits` is 0, 1, 2, 4, ... or 64");
         fields[row].bit = Word::of(Kind::from_row(row));
         if fields[row].factor == 0 {
             fields[row].word = (row % words) as u8;

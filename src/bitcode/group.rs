@@ -191,13 +191,7 @@ impl<'a> GroupReader<'a, '_> {
                 Ok(Attr::initializes(byte_ranges(width, bounds).map_err(as_damage)?))
             }
             (P::Memory, Value::Integer(int)) => self.memory(int),
-            (P::AllocKind | P::AllocSize | P::Captures | P::DenormalFpEnv, Value::Integer(int)) => {
-                Attr::from_int(kind, int)
-            }
-            // For the other integers, 0 is how LLVM says that the attribute is absent.
-            (payload, Value::Integer(0)) if payload.is_int() || payload == P::OptionalBytes => {
-                return Ok(None);
-            }
+            (payload, Value::Integer(0)) if zero_means_absent(payload) => return Ok(None),
             (P::Align | P::StackAlign, Value::Integer(int)) => {
                 Ok(Attr::from_int(kind, int).map_err(as_damage)?)
             }
@@ -218,6 +212,17 @@ impl<'a> GroupReader<'a, '_> {
         })?;
         self.memory_writer = Some(release);
         from_integer(release, Kind::MEMORY, value & ((1 << MEMORY_LAYOUT_SHIFT) - 1))
+    }
+}
+
+/// Whether 0 is how LLVM says that the attribute is not there, rather than one of its values.
+fn zero_means_absent(payload: Payload) -> bool {
+    use Payload as P;
+    match payload {
+        P::Align | P::StackAlign | P::Bytes | P::OptionalBytes => true,
+        P::FpClass | P::UnwindTable | P::VScaleRange => true,
+        P::AllocKind | P::AllocSize | P::Captures | P::DenormalFpEnv | P::Memory => false,
+        P::Flag | P::Type | P::Range | P::ByteRanges => false,
     }
 }
 

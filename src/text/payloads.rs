@@ -56,7 +56,9 @@ pub(super) fn parse(
             (0, None) => return lexer.expect(b')').map(|()| None),
             (min, max) => Attr::vscale_range(VScaleRange::new(min, max)?),
         },
-        _ => Attr::from_int(kind, lexer.unsigned(u64::MAX)?)?,
+        Payload::Align | Payload::StackAlign | Payload::Bytes | Payload::Flag | Payload::Type => {
+            Attr::from_int(kind, lexer.unsigned(u64::MAX)?)?
+        }
     };
     lexer.expect(b')').map(|()| Some(attr))
 }

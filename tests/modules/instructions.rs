@@ -68,6 +68,7 @@ fn argument(bitcode: Vec<u8>) -> Option<ValueType> {
 #[test]
 fn a_call_keeps_its_signature_after_each_instruction() {
     let (int, float) = (ValueType::integer(32), ValueType::float(FloatKind::FLOAT));
+    // A name for messages, the record's code and operands, and the type of the value that it gives.
     let rows: &[(&str, u64, &[u64], Option<ValueType>)] = &[
         ("fadd", 2, &[FLOAT, FLOAT, 0], Some(float)),
         ("fneg", 56, &[FLOAT, 0], Some(float)),

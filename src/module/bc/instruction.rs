@@ -45,7 +45,8 @@ pub(super) struct Instruction<'a> {
     pub(super) operands: &'a [u64],
     pub(super) values: &'a Values,
     pub(super) types: &'a mut Types,
-    /// A type that the instruction mentions besides that of its result.
+    /// A type that the instruction mentions besides that of its result. LLVM numbers unnamed
+    /// structs by their first use, so to print `byval(%0)` as it does, we must see each use.
     pub(super) mentioned: Option<TypeId>,
 }
 
