@@ -48,11 +48,12 @@ enum Tail {
 
 pub(super) struct Abbreviation {
     code: Scalar,
+    constant_code: Option<u64>,
     operands: Vec<Scalar>,
     tail: Tail,
     /// The operands again, for passing them: each of variable width, after the bits of those of
     /// fixed width before it.
-    hops: Vec<(u64, Chunks)>,
+    hops: Vec<(u32, Chunks)>,
     bits_after_hops: u64,
 }
 
@@ -134,18 +135,28 @@ impl Abbreviation {
         for operand in &operands {
             match operand.fixed_width() {
                 Ok(width) => fixed_bits += width,
-                Err(chunks) => hops.push((std::mem::take(&mut fixed_bits), chunks)),
+                Err(chunks) => hops.push((std::mem::take(&mut fixed_bits) as u32, chunks)),
             }
         }
-        Some(Abbreviation { code, operands, tail, hops, bits_after_hops: fixed_bits })
+        let constant_code = if let Scalar::Constant(code) = code { Some(code) } else { None };
+        Some(Abbreviation {
+            code,
+            constant_code,
+            operands,
+            tail,
+            hops,
+            bits_after_hops: fixed_bits,
+        })
     }
 
     #[inline(always)]
     pub(super) fn read_code(&self, bits: &mut Bits<'_>) -> u64 {
-        self.code.read(bits)
+        // Nearly always. One test is predicted better than the jump table of a `match`.
+        if let Some(code) = self.constant_code { code } else { self.code.read(bits) }
     }
 
     /// Returns the bits after the record.
+    #[inline(always)]
     pub(super) fn read_operands<'a>(
         &self,
         mut bits: Bits<'a>,
@@ -177,10 +188,7 @@ impl Abbreviation {
 
     #[inline(always)]
     pub(super) fn skip_operands(&self, bits: &mut Bits<'_>) {
-        for &(fixed_bits, chunks) in &self.hops {
-            bits.skip(fixed_bits);
-            bits.skip_variable(chunks);
-        }
+        bits.skip_hops(&self.hops);
         bits.skip(self.bits_after_hops);
         match self.tail {
             Tail::None => {}

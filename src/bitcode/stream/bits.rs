@@ -13,7 +13,8 @@ const LOST: u64 = 1 << 61;
 /// The same, where a number was too long.
 const OVERLONG: u64 = 1 << 62;
 
-/// It is small and `Copy`, so that a loop can keep it in registers.
+/// It is small and `Copy`, so that a loop can keep it in registers. For that, what is out of line
+/// takes the fields: Rust would pass the whole by its address, which pins it to the stack.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
     bytes: &'a [u8],
@@ -75,12 +76,12 @@ impl<'a> Bits<'a> {
     /// Also fails if fewer than `bits` are left.
     #[inline(always)]
     pub(super) fn check_room(&self, bits: u64) -> Result<(), Error> {
-        if self.position + bits <= self.end() { Ok(()) } else { Err(self.failure()) }
+        if self.position + bits <= self.end() { Ok(()) } else { Err(Bits::failure(self.position)) }
     }
 
     #[cold]
-    fn failure(self) -> Error {
-        damaged(match self.position & OVERLONG {
+    fn failure(position: u64) -> Error {
+        damaged(match position & OVERLONG {
             0 => "the bitcode ends in the middle of a block: it may be cut short",
             _ => "a number is longer than 64 bits",
         })
@@ -107,15 +108,15 @@ impl<'a> Bits<'a> {
         let at = usize::try_from(self.position / 8).unwrap_or(usize::MAX);
         let window = match self.bytes.get(at..at.saturating_add(8)).and_then(<[u8]>::first_chunk) {
             Some(bytes) => u64::from_le_bytes(*bytes),
-            None => self.last_bytes(),
+            None => Bits::last_bytes(self.rest()),
         };
         window >> (self.position % 8)
     }
 
     #[cold]
     #[inline(never)]
-    fn last_bytes(self) -> u64 {
-        self.rest().iter().rev().fold(0, |window, &byte| window << 8 | u64::from(byte))
+    fn last_bytes(rest: &[u8]) -> u64 {
+        rest.iter().rev().fold(0, |window, &byte| window << 8 | u64::from(byte))
     }
 
     /// `width` is at most 32.
@@ -136,33 +137,52 @@ impl<'a> Bits<'a> {
             self.skip(u64::from(width) << has_second);
             return window & (more - 1) | (second & (more - 1)) << (width - 1);
         }
+        self.long_variable(width)
+    }
+
+    #[inline(always)]
+    fn long_variable(&mut self, width: u32) -> u64 {
         let value;
-        (value, self.position) = self.long_variable(width);
+        (value, self.position) = Bits::variable_at(self.bytes, self.position, width);
         value
     }
 
     /// Returns the number, and the position after it.
     #[inline(never)]
-    fn long_variable(mut self, width: u32) -> (u64, u64) {
-        let more = 1 << (width - 1);
+    fn variable_at(bytes: &[u8], position: u64, width: u32) -> (u64, u64) {
+        let (mut bits, more) = (Bits { bytes, position }, 1 << (width - 1));
         let (mut value, mut shift) = (0, 0);
         while shift < u64::BITS {
-            let chunk = self.fixed(width);
+            let chunk = bits.fixed(width);
             value |= (chunk & !more) << shift;
             if chunk & more == 0 {
-                return (value, self.position);
+                return (value, bits.position);
             }
             shift += width - 1;
         }
-        (0, self.position | OVERLONG)
+        (0, bits.position | OVERLONG)
     }
 
-    /// Passes a number without putting it together: it ends at the first top bit that is clear.
+    /// Passes, for each hop, so many fixed bits and then a number, which ends at the first top bit
+    /// that is clear. One load serves as many as it holds, or each would wait for a load of its own.
     #[inline(always)]
-    pub(super) fn skip_variable(&mut self, chunks: Chunks) {
-        match !self.peek() & chunks.top_bits {
-            0 => self.position = self.long_variable(chunks.width).1,
-            ends => self.skip(u64::from(ends.trailing_zeros()) + 1),
+    pub(super) fn skip_hops(&mut self, hops: &[(u32, Chunks)]) {
+        let clear_bits = |bits: &Bits<'_>| !bits.peek() & ((1 << PEEKED) - 1);
+        let mut window = clear_bits(self);
+        for &(fixed_bits, chunks) in hops {
+            self.skip(fixed_bits.into());
+            window = window.unbounded_shr(fixed_bits);
+            if window & chunks.top_bits == 0 {
+                window = clear_bits(self);
+            }
+            match window & chunks.top_bits {
+                0 => (_, window) = (self.long_variable(chunks.width), 0),
+                ends => {
+                    let length = ends.trailing_zeros() + 1;
+                    self.skip(length.into());
+                    window >>= length;
+                }
+            }
         }
     }
 
@@ -172,7 +192,7 @@ impl<'a> Bits<'a> {
         while count > 0 {
             let mut ends = !self.peek() & chunks.top_bits;
             if ends == 0 {
-                self.position = self.long_variable(chunks.width).1;
+                self.long_variable(chunks.width);
                 count -= 1;
                 continue;
             }
