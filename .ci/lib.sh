@@ -1,6 +1,6 @@
 # What the scripts of this folder share. They run from the root of the repository.
 
-step() { printf '\n== %s\n' "$*"; "$@"; }
+step() { printf '\n== [%d s] %s\n' $SECONDS "$*"; "$@"; }
 
 # Where programs go that Debian lacks. They are kept, so a second run installs nothing.
 tools=${IRATTR_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/irattr}

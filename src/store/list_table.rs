@@ -11,7 +11,7 @@ use super::context::{Context, Node, Shared};
 use super::hooks::{HoldTimer, Mutex, MutexGuard, pretend_busy, yield_point};
 use super::kept::is_worth_keeping;
 use super::slots::Slots;
-use super::split_table::{Keyed, SMALLEST_CAPACITY, SplitTable};
+use super::split_table::{Keyed, SMALLEST_CAPACITY, Spent, SplitTable};
 
 struct Entry {
     key: u64,
@@ -85,11 +85,18 @@ impl Locked {
     }
 
     #[inline]
-    fn remove(&mut self, shared: &Shared, key: u64, address: *const Node, bytes: usize) {
+    fn remove(
+        &mut self,
+        shared: &Shared,
+        key: u64,
+        address: *const Node,
+        bytes: usize,
+    ) -> Spent<Entry> {
         // By address, not by contents, or we could evict the live entry of an equal list.
-        let removed = self.table.remove(key, |entry| std::ptr::eq(entry.node.as_ptr(), address));
-        debug_assert!(removed.is_some(), "every list has an entry until it is dropped");
+        let spent = self.table.remove(key, |entry| std::ptr::eq(entry.node.as_ptr(), address));
+        debug_assert!(spent.is_some(), "every list has an entry until it is dropped");
         shared.lists.tally.count_death(bytes);
+        spent.unwrap_or_default()
     }
 }
 
@@ -182,8 +189,25 @@ impl Drop for Node {
         yield_point();
         let key = self.contents.slots().key(&shared.secrets);
         shared.cache.forget(key, self);
-        lock().remove(&shared, key, self, self.bytes());
+        let mut locked = lock();
+        let spent = locked.remove(&shared, key, self, self.bytes());
+        let deaths = shared.lists.tally.deaths.get();
+        drop(locked);
+        drop(spent);
+        if deaths.is_multiple_of(DEATHS_BETWEEN_SWEEPS) {
+            sweep_allocator();
+        }
     }
+}
+
+const DEATHS_BETWEEN_SWEEPS: usize = 4096;
+
+/// glibc puts off merging small freed blocks until a large one is asked for. After millions of
+/// deaths that request would be the table's, under the lock, and others would wait 60 ms for it.
+#[cold]
+fn sweep_allocator() {
+    const LARGE_BLOCK_BYTES: usize = 4096;
+    std::hint::black_box(Vec::<u8>::with_capacity(LARGE_BLOCK_BYTES));
 }
 
 impl Drop for Context {

@@ -29,6 +29,10 @@ pub(super) struct SplitTable<T> {
     len: usize,
 }
 
+/// Emptied segments, for the caller to free once it holds no lock. Freeing one can make the
+/// allocator hand hundreds of megabytes back to the system.
+pub(super) type Spent<T> = Vec<HashTable<T>>;
+
 /// The segment from which segment `index` is split.
 fn parent_of(index: usize) -> usize {
     index ^ 1 << index.ilog2()
@@ -90,21 +94,27 @@ impl<T: Keyed> SplitTable<T> {
         self.len += 1;
     }
 
+    /// Returns `None` if no entry is wanted.
     #[inline]
-    pub(super) fn remove(&mut self, key: u64, is_wanted: impl FnMut(&T) -> bool) -> Option<T> {
+    pub(super) fn remove(
+        &mut self,
+        key: u64,
+        is_wanted: impl FnMut(&T) -> bool,
+    ) -> Option<Spent<T>> {
         let (count, index) = (self.segments.len(), self.index_of(key));
         let segment = self.segments.get_mut(index)?;
-        let (removed, _) = segment.find_entry(key, is_wanted).ok()?.remove();
+        segment.find_entry(key, is_wanted).ok()?.remove();
+        self.len -= 1;
+        let mut spent = Spent::new();
         // Removals leave tombstones that lower `capacity`, so judge by the bytes.
         let wanted = SMALLEST_CAPACITY.max(2 * segment.len());
         if segment.allocation_size() > 4 * wanted * size_of::<T>() {
-            segment.shrink_to(wanted, T::key);
+            spent.push(self.rebuild(index, wanted));
         }
-        self.len -= 1;
         if 4 * self.len < (count - 1) * SEGMENT_ENTRIES {
-            self.join();
+            spent.extend(self.join());
         }
-        Some(removed)
+        Some(spent)
     }
 
     #[cold]
@@ -115,27 +125,35 @@ impl<T: Keyed> SplitTable<T> {
         }
         let half = self.segments[parent_of(new)].len() / 2;
         self.segments.push(HashTable::with_capacity(half));
-        let old = &mut self.segments[parent_of(new)];
-        let entries = std::mem::replace(old, HashTable::with_capacity(half));
-        self.spread(entries);
+        self.rebuild(parent_of(new), half);
     }
 
+    /// Merges the last segment into the one that it was split from, and returns both old ones.
     #[cold]
-    fn join(&mut self) {
-        let entries = self.segments.pop().unwrap_or_default();
+    fn join(&mut self) -> [HashTable<T>; 2] {
+        let last = self.segments.pop().unwrap_or_default();
         if self.segments.capacity() > 4 * self.segments.len() {
             self.segments.shrink_to(2 * self.segments.len());
         }
-        self.spread(entries);
+        let parent = parent_of(self.segments.len());
+        [self.rebuild(parent, self.segments[parent].len() + last.len()), self.spread(last)]
     }
 
-    /// Puts back the entries of a segment, once the number of segments has changed.
-    fn spread(&mut self, entries: HashTable<T>) {
+    /// Replaces a segment with one of `capacity`, and returns the old one, emptied.
+    #[cold]
+    fn rebuild(&mut self, index: usize, capacity: usize) -> HashTable<T> {
+        let old = std::mem::replace(&mut self.segments[index], HashTable::with_capacity(capacity));
+        self.spread(old)
+    }
+
+    /// Moves each entry to where it belongs among the segments that there are now.
+    fn spread(&mut self, mut entries: HashTable<T>) -> HashTable<T> {
         self.mask = self.segments.len().next_power_of_two() - 1;
-        for entry in entries {
+        for entry in entries.drain() {
             let index = self.index_of(entry.key());
             self.segments[index].insert_unique(entry.key(), entry, T::key);
         }
+        entries
     }
 }
 
