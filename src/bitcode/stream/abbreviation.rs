@@ -1,6 +1,6 @@
 //! The layouts that a file defines for its own records, which LLVM calls abbreviations.
 
-use super::bits::{Bits, Chunks, damaged};
+use super::bits::{Bits, Chunks, Hop, damaged};
 use super::record::Record;
 use crate::{Error, ErrorKind};
 
@@ -51,9 +51,8 @@ pub(super) struct Abbreviation {
     constant_code: Option<u64>,
     operands: Vec<Scalar>,
     tail: Tail,
-    /// The operands again, for passing them: each of variable width, after the bits of those of
-    /// fixed width before it.
-    hops: Vec<(u32, Chunks)>,
+    /// The operands again, for passing them.
+    hops: Vec<Hop>,
     bits_after_hops: u64,
 }
 
@@ -135,7 +134,7 @@ impl Abbreviation {
         for operand in &operands {
             match operand.fixed_width() {
                 Ok(width) => fixed_bits += width,
-                Err(chunks) => hops.push((std::mem::take(&mut fixed_bits) as u32, chunks)),
+                Err(chunks) => hops.push(Hop::new(std::mem::take(&mut fixed_bits), chunks)),
             }
         }
         let constant_code = if let Scalar::Constant(code) = code { Some(code) } else { None };

@@ -44,6 +44,21 @@ impl Chunks {
     }
 }
 
+/// Some bits of fixed width and then a number in chunks, made ready for passing both at once.
+pub(super) struct Hop {
+    fixed_bits: u64,
+    width: u32,
+    /// Those of the chunks, counted from the start of the fixed bits.
+    top_bits: u64,
+}
+
+impl Hop {
+    pub(super) fn new(fixed_bits: u64, Chunks { width, top_bits }: Chunks) -> Hop {
+        let top_bits = if fixed_bits < PEEKED.into() { top_bits << fixed_bits } else { 0 };
+        Hop { fixed_bits, width, top_bits }
+    }
+}
+
 pub(crate) fn damaged(message: impl Into<String>) -> Error {
     Error::of(ErrorKind::Damaged, message)
 }
@@ -163,26 +178,24 @@ impl<'a> Bits<'a> {
         (0, bits.position | OVERLONG)
     }
 
-    /// Passes, for each hop, so many fixed bits and then a number, which ends at the first top bit
-    /// that is clear. One load serves as many as it holds, or each would wait for a load of its own.
+    /// Passes numbers without putting them together: each ends at the first top bit that is clear.
+    /// One load serves as many as it holds, or each would wait for a load of its own.
     #[inline(always)]
-    pub(super) fn skip_hops(&mut self, hops: &[(u32, Chunks)]) {
-        let clear_bits = |bits: &Bits<'_>| !bits.peek() & ((1 << PEEKED) - 1);
-        let mut window = clear_bits(self);
-        for &(fixed_bits, chunks) in hops {
-            self.skip(fixed_bits.into());
-            window = window.unbounded_shr(fixed_bits);
-            if window & chunks.top_bits == 0 {
-                window = clear_bits(self);
-            }
-            match window & chunks.top_bits {
-                0 => (_, window) = (self.long_variable(chunks.width), 0),
-                ends => {
-                    let length = ends.trailing_zeros() + 1;
-                    self.skip(length.into());
-                    window >>= length;
+    pub(super) fn skip_hops(&mut self, hops: &[Hop]) {
+        let mut clear_bits = 0;
+        for hop in hops {
+            if clear_bits & hop.top_bits == 0 {
+                clear_bits = !self.peek() & ((1 << PEEKED) - 1);
+                if clear_bits & hop.top_bits == 0 {
+                    self.skip(hop.fixed_bits);
+                    self.long_variable(hop.width);
+                    clear_bits = 0;
+                    continue;
                 }
             }
+            let length = (clear_bits & hop.top_bits).trailing_zeros() + 1;
+            self.skip(length.into());
+            clear_bits >>= length;
         }
     }
 

@@ -40,7 +40,9 @@ impl Body<'_> {
         block: Block,
     ) -> Result<Vec<DraftSite>, Error> {
         stream.enter(block)?;
-        let (mut calls, mut record) = (Vec::new(), Record::default());
+        // Room for those of most bodies, since growing from nothing takes several allocations.
+        const USUAL_CALLS: usize = 32;
+        let (mut calls, mut record) = (Vec::with_capacity(USUAL_CALLS), Record::default());
         loop {
             let entry = match self.values {
                 Some(_) => stream.next_where(&mut record, |code| match needs_no_reading(code) {

@@ -75,6 +75,7 @@ impl Outline {
                 draft.globals.push(Global { name, linkage, list: AttrList::new() });
             }
         }
+        draft.functions.reserve_exact(functions.len());
         for symbol in functions {
             let (name, record) = (name_of(&symbol, table)?, symbol.record);
             let Sort::Function { is_definition, alignment, unnamed_addr } = record.sort else {

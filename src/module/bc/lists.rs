@@ -160,7 +160,8 @@ pub(super) struct Lists<'a> {
 impl<'a> Lists<'a> {
     pub(super) fn new(ctx: &'a Context, records: &'a ListRecords) -> Lists<'a> {
         let sets = vec![None; records.groups.len()];
-        Lists { ctx, records, sets, lists: HashMap::new(), skipped: Vec::new() }
+        let lists = HashMap::with_capacity(records.lists.len() + 1);
+        Lists { ctx, records, sets, lists, skipped: Vec::new() }
     }
 
     /// `params` are the types at the site, where a bare `byval` finds its own.
@@ -178,16 +179,16 @@ impl<'a> Lists<'a> {
             let undefined = damaged(format!("attribute list {id} is not defined"));
             self.records.writer.excuse(undefined, &mut self.skipped)?;
         }
-        let (mut sets, mut is_reusable) = (Vec::new(), true);
-        for &position in groups.unwrap_or_default() {
+        let groups = groups.unwrap_or_default();
+        let (mut sets, mut is_reusable) = (Vec::with_capacity(groups.len()), true);
+        for &position in groups {
             let (place, attrs) = &self.records.groups[position];
-            let set = match self.sets[position] {
-                Some(set) => set,
-                None => {
-                    types.table.spend(attrs.content_bytes())?;
-                    self.ctx.intern(&*spelled(*place, attrs, params, types)?)
-                }
-            };
+            if let Some(set) = self.sets[position] {
+                sets.push((*place, set));
+                continue;
+            }
+            types.table.spend(attrs.content_bytes())?;
+            let set = self.ctx.intern(&*spelled(*place, attrs, params, types)?);
             if has_bare_type(attrs) {
                 is_reusable = false;
             } else {
