@@ -10,7 +10,7 @@ use super::finding::Counterpart;
 use crate::module::{Callee, Function, Linkage, Module};
 use crate::{AttrList, Context, Error, ErrorKind, Place};
 
-/// What the modules of a program define for one another. See the [module's example](self).
+/// What the modules of a program define for one another. See the [module's example](super).
 ///
 /// A name stands for the definition that a linker would pick: a strong one before a weak one, and
 /// otherwise the first that was added. Local functions are seen only from their own module. Memory
