@@ -5,7 +5,7 @@ use super::conflict::{Conflict, Roles};
 use super::places::side_by_side;
 use super::weaken::{PRESERVED, VALUED, weaken, weaken_interned};
 use crate::attr::Word;
-use crate::store::NearPair;
+use crate::store::{Checked, NearPair, Obstacle};
 use crate::{AttrBuilder, AttrList, Attrs, Context, IntRange, Kind, Type};
 
 const ROLES: Roles = ["the first", "the second"];
@@ -48,13 +48,6 @@ pub fn intersect_by(
 ) -> Result<AttrBuilder, Conflict> {
     check(a, b, &mut same_type).map_err(|obstacle| obstacle.conflict([a, b]))?;
     Ok(weaken(a, b))
-}
-
-/// What keeps two sets from being merged. It fits a register, which a [`Conflict`] does not.
-#[derive(Clone, Copy)]
-enum Obstacle {
-    Kind(Kind),
-    StringOrUnknown,
 }
 
 impl Obstacle {
@@ -110,6 +103,20 @@ fn check(
     if agree { Ok(()) } else { Err(Obstacle::StringOrUnknown) }
 }
 
+#[inline(never)]
+fn check_noting_host(
+    a: &Attrs,
+    b: &Attrs,
+    same_type: &mut impl FnMut(&Type, &Type) -> bool,
+) -> Checked {
+    let mut asked_host = false;
+    let outcome = check(a, b, &mut |ours, theirs| {
+        asked_host = true;
+        same_type(ours, theirs)
+    });
+    Checked { outcome, asked_host }
+}
+
 /// Returns the list of `ctx` that has the [intersection](intersect) of `a` and `b` at each place.
 ///
 /// # Errors
@@ -130,8 +137,10 @@ pub fn intersect_lists_by(
 ) -> Result<AttrList, Conflict> {
     // Nothing is interned until all places agree, since sets are never freed alone.
     if let Some(pair) = NearPair::new(ctx, a, b) {
-        let merged = pair
-            .merge_common(|[a, b]| check(a, b, &mut same_type), |sets| weaken_interned(ctx, sets));
+        let merged = pair.merge_common(
+            |[a, b]| check_noting_host(a, b, &mut same_type),
+            |sets| weaken_interned(ctx, sets),
+        );
         return match merged {
             Ok(list) => Ok(list),
             // Apart from the other arm, the conflict is built where it is returned.

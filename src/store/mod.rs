@@ -51,7 +51,8 @@ pub use owned_set::OwnedSet;
 pub use set::AttrSet;
 pub use stats::Stats;
 
-pub(crate) use pairs::NearPair;
+pub(crate) use pairs::{Checked, NearPair};
+pub(crate) use shortcuts::Obstacle;
 
 #[cfg(all(test, irattr_shuttle))]
 #[path = "../../tests/races/modelled.rs"]

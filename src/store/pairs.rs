@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::list::AttrList;
 use super::set::{AttrSet, Probe, SetId};
+use super::shortcuts::{Obstacle, Verdict};
 use super::slots::{NEAR_SLOTS, Near, Slots, near_place};
 use crate::attr::{Place, Scalars};
 
@@ -10,6 +11,13 @@ use crate::attr::{Place, Scalars};
 pub(crate) struct NearPair<'a> {
     ctx: &'a Context,
     sides: [&'a Near; 2],
+}
+
+/// Whether two sets can be merged.
+pub(crate) struct Checked {
+    pub(crate) outcome: Result<(), Obstacle>,
+    /// The host compared two types. It may answer otherwise next time, so nothing is remembered.
+    pub(crate) asked_host: bool,
 }
 
 /// A bit for each slot that is wanted. Which are cannot be predicted, so there is no branch.
@@ -45,23 +53,47 @@ impl<'a> NearPair<'a> {
     }
 
     /// The list that has a set only where both have one: the same, or else what `merge` makes of
-    /// the two, which must belong to the context. First, `check` sees every difference in order.
+    /// the two, which must belong to the context. First, every difference is checked in order.
+    ///
+    /// The context remembers the answers, since a program has few sets and so meets the same pairs
+    /// again. `check` and `merge` must therefore be the same functions on every call.
     #[inline(always)]
-    pub(crate) fn merge_common<E>(
+    pub(crate) fn merge_common(
         &self,
-        mut check: impl FnMut([&'a AttrSet; 2]) -> Result<(), E>,
+        mut check: impl FnMut([&'a AttrSet; 2]) -> Checked,
         merge: impl Fn([&'a AttrSet; 2]) -> &'a AttrSet,
-    ) -> Result<AttrList, (Place, [&'a AttrSet; 2], E)> {
+    ) -> Result<AttrList, (Place, [&'a AttrSet; 2], Obstacle)> {
         let [a, b] = [&self.sides[0].0, &self.sides[1].0];
-        let differing = mask(|n| a[n] != b[n]);
-        for n in positions(differing) {
-            let sets = self.sets(n);
-            check(sets).map_err(|why| (near_place(n), sets, why))?;
-        }
+        let memo = &self.ctx.sets().merges;
         let mut near =
             Near(std::array::from_fn(|n| if a[n] == b[n] { a[n] } else { SetId::EMPTY }));
-        for n in positions(differing & mask(|n| (a[n] != SetId::EMPTY) & (b[n] != SetId::EMPTY))) {
-            near.0[n] = merge(self.sets(n)).id;
+        // A bit for each slot.
+        let (mut to_merge, mut by_host) = (0, 0);
+        for n in positions(mask(|n| a[n] != b[n])) {
+            let ids = [a[n], b[n]];
+            let verdict = memo.get(ids).unwrap_or_else(|| {
+                let Checked { outcome, asked_host } = check(self.sets(n));
+                let verdict = outcome.map_or_else(Verdict::Refused, |()| Verdict::Allowed);
+                match asked_host {
+                    true => by_host |= 1 << n,
+                    false => memo.remember(ids, verdict),
+                }
+                verdict
+            });
+            match verdict {
+                Verdict::Merged(id) => near.0[n] = id,
+                Verdict::Allowed => to_merge |= 1 << n,
+                Verdict::Refused(obstacle) => return Err((near_place(n), self.sets(n), obstacle)),
+            }
+        }
+        for n in positions(to_merge) {
+            let ids = [a[n], b[n]];
+            if !ids.contains(&SetId::EMPTY) {
+                near.0[n] = merge(self.sets(n)).id;
+            }
+            if by_host & 1 << n == 0 {
+                memo.remember(ids, Verdict::Merged(near.0[n]));
+            }
         }
         Ok(AttrList::from_slots(self.ctx, Slots { near: &near, far: &[] }))
     }

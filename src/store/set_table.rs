@@ -6,7 +6,7 @@ use super::arena::Arena;
 use super::hash;
 use super::hooks::{Mutex, visible, yield_point};
 use super::set::{AttrSet, Probe, RENDERED_BYTES, SetId};
-use super::shortcuts::{EditMemo, RecentSets};
+use super::shortcuts::{EditMemo, MergeMemo, RecentSets};
 use super::split_table::{Keyed, SplitTable};
 use crate::attr::{Attrs, Extra};
 
@@ -46,6 +46,7 @@ struct TextCount {
 pub(super) struct SetTable {
     pub(super) memo: EditMemo,
     pub(super) recent: RecentSets,
+    pub(super) merges: MergeMemo,
     arena: Arena,
     index: Mutex<Index>,
     text: TextCount,
@@ -62,8 +63,15 @@ impl SetTable {
     pub(super) fn new() -> SetTable {
         let arena = Arena::new();
         arena.push(SetId::EMPTY, AttrSet::empty);
-        let (memo, recent) = (EditMemo::new(), RecentSets::new());
-        SetTable { memo, recent, arena, index: Mutex::default(), text: TextCount::default() }
+        let (memo, recent, merges) = (EditMemo::new(), RecentSets::new(), MergeMemo::new());
+        SetTable {
+            memo,
+            recent,
+            merges,
+            arena,
+            index: Mutex::default(),
+            text: TextCount::default(),
+        }
     }
 
     /// `id` must have come from this table.
@@ -149,7 +157,8 @@ impl SetTable {
         let (count, indexed) = (index.entries.len() + 1, index.entries.heap_bytes());
         let sets = Arena::heap_bytes(count) + index.extra_bytes;
         drop(index);
-        let shortcuts = self.recent.heap_bytes() + self.memo.heap_bytes();
+        let shortcuts =
+            self.recent.heap_bytes() + self.memo.heap_bytes() + self.merges.heap_bytes();
         sets + indexed + shortcuts + self.text_bytes(count, sets / 32)
     }
 

@@ -1,6 +1,6 @@
 //! Lock-free guesses at a set's id, in front of the folding set.
 //!
-//! Both tables are direct-mapped and may forget. An id is stored with `Release` after its set is
+//! The tables are direct-mapped and may forget. An id is stored with `Release` after its set is
 //! in the arena, and loaded with `Acquire`, so whoever sees the id also sees the set.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -41,7 +41,8 @@ impl<T> OnDemand<T> {
     }
 }
 
-/// The set that was last found for a hash, of its contents or of the edit that made it. The caller compares contents.
+/// The set that was last found for a hash, of its contents or of the edit that made it. The caller
+/// compares contents.
 pub(super) struct RecentSets(OnDemand<[AtomicU32; RecentSets::LENGTH]>);
 
 impl RecentSets {
@@ -153,6 +154,95 @@ impl EditMemo {
         {
             let (index, question) = EditMemo::locate(from, step);
             table[index].store(question << EditMemo::ID_BITS | u64::from(to.0), Release);
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+}
+
+/// What keeps two sets from being merged. It fits a register, which a whole conflict does not.
+#[derive(Clone, Copy)]
+pub(crate) enum Obstacle {
+    Kind(Kind),
+    StringOrUnknown,
+}
+
+/// What is known of merging two sets.
+#[derive(Clone, Copy)]
+pub(super) enum Verdict {
+    Refused(Obstacle),
+    /// Their merged set has not been made, perhaps because another place of the lists refused.
+    Allowed,
+    Merged(SetId),
+}
+
+/// The verdicts on recent pairs of sets. An entry is both ids, the verdict's variant and its
+/// operand, so a hit reads neither set.
+pub(super) struct MergeMemo(OnDemand<[AtomicU64; MergeMemo::LENGTH]>);
+
+impl MergeMemo {
+    const LENGTH: usize = 4096;
+    /// A larger id is never remembered, and so never found.
+    const ID_BITS: u32 = 20;
+    const VERDICT_BITS: u32 = 2 + MergeMemo::ID_BITS;
+
+    // The variants.
+    const MERGED: u32 = 0;
+    const ALLOWED: u32 = 1;
+    const REFUSED_OVER_KIND: u32 = 2;
+    const REFUSED_OVER_STRING: u32 = 3;
+
+    pub(super) const fn new() -> MergeMemo {
+        MergeMemo(OnDemand::new())
+    }
+
+    /// Where the question goes, and how it is written. The ids differ, so it is never 0, which
+    /// marks an unused entry.
+    #[inline]
+    fn locate([a, b]: [SetId; 2]) -> Option<(usize, u64)> {
+        const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+        let question = u64::from(a.0) << MergeMemo::ID_BITS | u64::from(b.0);
+        let index = question.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - MergeMemo::LENGTH.ilog2());
+        ((a.0 | b.0) >> MergeMemo::ID_BITS == 0).then_some((index as usize, question))
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, ids: [SetId; 2]) -> Option<Verdict> {
+        let (index, question) = MergeMemo::locate(ids)?;
+        let entry = self.0.table.get()?[index].load(Acquire);
+        if entry >> MergeMemo::VERDICT_BITS != question {
+            return None;
+        }
+        let verdict = entry as u32 % (1 << MergeMemo::VERDICT_BITS);
+        let operand = verdict % (1 << MergeMemo::ID_BITS);
+        Some(match verdict >> MergeMemo::ID_BITS {
+            MergeMemo::MERGED => Verdict::Merged(SetId(operand)),
+            MergeMemo::ALLOWED => Verdict::Allowed,
+            MergeMemo::REFUSED_OVER_KIND => {
+                Verdict::Refused(Obstacle::Kind(Kind::from_row(operand as usize)))
+            }
+            _ => Verdict::Refused(Obstacle::StringOrUnknown),
+        })
+    }
+
+    pub(super) fn remember(&self, ids: [SetId; 2], verdict: Verdict) {
+        let (variant, operand) = match verdict {
+            Verdict::Merged(id) => (MergeMemo::MERGED, id.0),
+            Verdict::Allowed => (MergeMemo::ALLOWED, 0),
+            Verdict::Refused(Obstacle::Kind(kind)) => {
+                (MergeMemo::REFUSED_OVER_KIND, kind.index() as u32)
+            }
+            Verdict::Refused(Obstacle::StringOrUnknown) => (MergeMemo::REFUSED_OVER_STRING, 0),
+        };
+        let allocate = || Box::new([const { AtomicU64::new(0) }; MergeMemo::LENGTH]);
+        if operand >> MergeMemo::ID_BITS == 0
+            && let Some((index, question)) = MergeMemo::locate(ids)
+            && let Some(table) = self.0.demand(allocate)
+        {
+            let verdict = u64::from(variant << MergeMemo::ID_BITS | operand);
+            table[index].store(question << MergeMemo::VERDICT_BITS | verdict, Release);
         }
     }
 

@@ -140,3 +140,17 @@ fn the_host_says_which_types_are_one() {
     assert!(abi_match_by(&list_b, &list_a, 1, same).is_err());
     assert!(!implies_by(&a, &attrs("byval(%T)"), Null::Valid, |_, _| true));
 }
+
+#[test]
+fn a_busy_context_does_not_remember_what_the_host_said_of_types() {
+    let ctx = Context::new();
+    for size in 1..1000 {
+        let sized = format!("dereferenceable({size})");
+        let [a, b] = [("sret(%T)", &*sized), ("sret(%U)", "nonnull")]
+            .map(|(typed, result)| list(&ctx, &[(Place::Return, result), (ARG, typed)]));
+        for is_same in [true, false] {
+            let merged = intersect_lists_by(&ctx, &a, &b, |_, _| is_same);
+            assert_eq!(merged.ok(), is_same.then(|| list(&ctx, &[(ARG, "sret(%T)")])));
+        }
+    }
+}

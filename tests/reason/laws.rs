@@ -104,6 +104,29 @@ fn lists_intersect_as_their_sets_do_whatever_the_place_and_context() {
     });
 }
 
+/// A busy context remembers its verdicts on pairs of sets.
+#[test]
+fn lists_intersect_alike_when_their_sets_have_met_before() {
+    let (ctx, mut rng) = (Context::new(), Rng::with_seed(12));
+    let places = [Place::Return, Place::Param(0)];
+    let list = |sets: [&Attrs; 2]| {
+        AttrList::from_sets(&ctx, places.into_iter().zip(sets.map(|set| ctx.intern(set))))
+    };
+    for _ in 0..ROUNDS / 50 {
+        let ([a, b], _) = relatives(&mut rng);
+        let sets = [a, b, AttrBuilder::new()];
+        for _ in 0..50 {
+            let [ours, theirs] = [(); 2].map(|()| places.map(|_| &*sets[rng.usize(..sets.len())]));
+            let [first, second] = [0, 1].map(|n| {
+                intersect(ours[n], theirs[n]).map_err(|why| format!("{}: {why}", places[n]))
+            });
+            let expected = first.and_then(|first| Ok(list([&first, &*second?])));
+            let merged = intersect_lists(&ctx, &list(ours), &list(theirs));
+            assert_eq!(merged.map_err(|conflict| conflict.to_string()), expected);
+        }
+    }
+}
+
 #[test]
 fn a_strengthened_set_implies_both_inputs_and_is_a_fixpoint() {
     check(|[a, b], null| {
