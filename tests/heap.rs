@@ -194,6 +194,21 @@ fn lists_that_come_back_are_not_allocated_again() {
 }
 
 #[test]
+fn a_context_keeps_1024_dead_lists_and_one_for_each_live_one_up_to_4096() {
+    let _alone = Meter::start();
+    for (live, kept) in [(0, 1024), (1000, 2024), (5000, 4096)] {
+        let ctx = Context::new();
+        let _lists = distinct_lists(&ctx, live);
+        let sets = Vec::from_iter((1..=10_000).map(|n| ctx.intern(&AttrBuilder::from([sized(n)]))));
+        let make = |n: usize| drop(AttrList::from_sets(&ctx, [(Place::Param(1), sets[n])]));
+        (0..10_000).for_each(make);
+        // Newest first, since making a list again evicts the oldest.
+        let reused = (0..10_000).rev().filter(|&n| requested(|| make(n)).1 == 0).count();
+        assert!(reused.abs_diff(kept) < 8, "{reused} beside {live}");
+    }
+}
+
+#[test]
 fn long_dead_lists_are_not_kept() {
     let meter = Meter::start();
     let ctx = Context::new();

@@ -76,3 +76,18 @@ impl Arena {
         pages * size_of::<Page>() + levels * size_of::<Level<Page>>()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{BRANCHES, path};
+
+    /// Filling the upper levels through the public API would take millions of sets.
+    #[test]
+    fn each_page_has_a_path_of_its_own() {
+        for page in (0..BRANCHES.pow(3)).step_by(99_991) {
+            let branches = path(page);
+            assert!(branches.iter().all(|&branch| branch < BRANCHES));
+            assert_eq!(branches.iter().fold(0, |page, branch| page * BRANCHES + branch), page);
+        }
+    }
+}

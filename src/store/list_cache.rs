@@ -131,3 +131,38 @@ impl<Node> ListCache<Node> {
         }
     }
 }
+
+/// A cache that forgot everything would only be slow, so no other test would notice.
+#[cfg(all(test, not(irattr_shuttle)))]
+mod tests {
+    use std::sync::Arc;
+
+    use super::{ListCache, WAYS};
+    use crate::store::hash::spread;
+
+    #[test]
+    fn at_each_size_most_lists_are_found_until_they_are_forgotten() {
+        let cache = ListCache::new();
+        for count in [256, 2048, 8192] {
+            cache.make_room_for(count);
+            let nodes = Vec::from_iter((0..count as u64).map(|n| Arc::new(spread(n))));
+            let is_found = |node: &&Arc<u64>| cache.guess(***node).as_ref() == Some(node);
+            nodes.iter().for_each(|node| cache.remember(**node, node));
+            assert!(nodes.iter().filter(is_found).count() > count * 85 / 100);
+
+            nodes.iter().for_each(|node| cache.forget(**node, Arc::as_ptr(node)));
+            assert!(nodes.iter().all(|node| Arc::weak_count(node) == 0));
+        }
+        assert_eq!(cache.heap_bytes(), (4 + 32 + 128) << 10);
+    }
+
+    #[test]
+    fn a_bucket_fills_every_way_before_it_evicts() {
+        let cache = ListCache::new();
+        cache.make_room_for(1);
+        let nodes = Vec::from_iter((1..=WAYS as u64).map(|tag| Arc::new(tag << 32)));
+        nodes.iter().for_each(|node| cache.remember(**node, node));
+        assert!(nodes.iter().all(|node| cache.guess(**node).as_ref() == Some(node)));
+        assert_eq!(cache.guess(0x77 << 32), None);
+    }
+}

@@ -250,3 +250,60 @@ impl MergeMemo {
         self.0.heap_bytes()
     }
 }
+
+/// A table that forgot everything would only be slow, so no other test would notice.
+#[cfg(all(test, not(irattr_shuttle), not(irattr_short_hash)))]
+mod tests {
+    use super::*;
+
+    const USES: u32 = OnDemand::<()>::USES_BEFORE;
+
+    #[test]
+    fn recent_sets_are_remembered_once_there_is_demand() {
+        let recent = RecentSets::new();
+        let hash = |n: u32| 0xAB00_0000 + n;
+        (0..USES).for_each(|n| recent.remember(hash(n), SetId(1)));
+        assert_eq!((recent.guess(hash(0)).map(|id| id.0), recent.heap_bytes()), (None, 0));
+
+        (0..2048).for_each(|n| recent.remember(hash(n), SetId(n + 1)));
+        recent.remember(hash(0), SetId(RecentSets::ID_MASK + 1));
+        assert!((0..2048).all(|n| recent.guess(hash(n)) == Some(SetId(n + 1))));
+        assert!(recent.guess(hash(0) ^ 1 << 24).is_none());
+        assert_eq!(recent.heap_bytes(), 8 << 10);
+    }
+
+    #[test]
+    fn an_edit_is_remembered_unless_an_id_is_too_large() {
+        let (memo, step) = (EditMemo::new(), Step::add(Kind::ALIGN, 1 << 20).unwrap());
+        let largest = SetId((1 << EditMemo::ID_BITS) - 1);
+        (0..2000).for_each(|n| memo.remember(SetId(n), step, SetId(largest.0 - n)));
+        assert!((USES..2000).all(|n| memo.get(SetId(n), step) == Some(SetId(largest.0 - n))));
+        assert!((0..2000).all(|n| memo.get(SetId(n), Step::remove(Kind::ALIGN)).is_none()));
+
+        let too_large = SetId(largest.0 + 1);
+        for (from, to) in [(too_large, largest), (largest, too_large), (too_large, too_large)] {
+            memo.remember(from, step, to);
+            assert!(memo.get(from, step).is_none() && memo.get(SetId::EMPTY, step).is_none());
+        }
+        assert_eq!(memo.heap_bytes(), 32 << 10);
+    }
+
+    #[test]
+    fn a_verdict_is_remembered_unless_an_id_is_too_large() {
+        let memo = MergeMemo::new();
+        let largest = SetId((1 << MergeMemo::ID_BITS) - 1);
+        let pair = |n| [SetId(n), largest];
+        (0..1000).for_each(|n| memo.remember(pair(n), Verdict::Merged(SetId(n))));
+        let is_known =
+            |&n: &u32| matches!(memo.get(pair(n)), Some(Verdict::Merged(id)) if id.0 == n);
+        assert!((0..1000).filter(is_known).count() > 600);
+        assert!(memo.get([largest, SetId(999)]).is_none());
+
+        let too_large = SetId(largest.0 + 1);
+        for (ids, merged) in [([SetId(1), too_large], largest), ([largest, SetId(1)], too_large)] {
+            memo.remember(ids, Verdict::Merged(merged));
+            assert!(memo.get(ids).is_none());
+        }
+        assert_eq!(memo.heap_bytes(), 32 << 10);
+    }
+}

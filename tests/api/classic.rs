@@ -162,3 +162,15 @@ fn conversions_round_trip_and_never_claim_more() {
         assert_eq!(kept.union(&lost), set);
     }
 }
+
+#[test]
+fn a_builder_sets_and_clears_each_part_alone() {
+    let mut builder = Builder::from(align(4) | Flags::NEST | Flags::SRET);
+    builder.remove(Flags::NEST).set_alignment(bytes(8)).unwrap();
+    builder.set_stack_alignment(bytes(2)).unwrap();
+    assert_eq!(builder.to_string(), "sret alignstack(2) align 8");
+    assert_eq!(builder.clone().set_alignment(None).unwrap().build(), stack(2) | Flags::SRET);
+    assert_eq!(builder.set_stack_alignment(None).unwrap().build(), align(8) | Flags::SRET);
+    assert_eq!((Flags::NEST | Flags::SRET).bits(), 1 << 8 | 1 << 4);
+    assert_eq!(List::new().with(1, Flags::NEST).with(7, Flags::NEST).len(), 2);
+}

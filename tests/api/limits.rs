@@ -91,3 +91,15 @@ fn an_editor_takes_many_places_in_any_order() {
     editor.set(last, set).add(last, Attr::NON_NULL).copy(last, ARG).clear(last);
     assert_eq!(editor.finish(), list(&ctx, &[(ARG, "noundef nonnull")]));
 }
+
+#[test]
+fn a_bound_may_have_exactly_as_many_bits_as_the_limit() {
+    const WORDS: usize = 65_536 / 64;
+    let in_hex = |digits: &str| Parser::new(ARG).parse(format!("range(i99999 0, u0x{digits})"));
+    assert!(in_hex(&format!("7{}", "f".repeat(16 * WORDS - 1))).is_ok());
+    assert_fails(in_hex(&format!("1{}", "0".repeat(16 * WORDS))), "limit of 65536 bits");
+
+    let in_words = |words| irattr::IntRange::from_words(99_999, &[0], &vec![1; words]);
+    assert!(in_words(WORDS).is_ok());
+    assert_fails(in_words(WORDS + 1), "upper bound is over the limit of 65536 bits");
+}

@@ -18,4 +18,5 @@ mod rules;
 mod stored;
 mod support;
 mod text;
+mod traits;
 mod unknown;

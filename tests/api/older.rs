@@ -178,3 +178,32 @@ fn a_type_id_needs_a_hook_wherever_it_is_printed() {
     let hooked = Printer::new().type_hook(|_| Some("i8*".into()));
     assert_eq!(print(hooked, 14).unwrap().text(), "byval(i8*)");
 }
+
+#[test]
+fn an_alignment_that_places_an_argument_is_refused_just_past_a_release_s_cap() {
+    for (kind, largest, capped, lifted) in [
+        ("byval", 1u64 << 14, 15..=18, 19),
+        ("byval", 1 << 29, 12..=13, 14),
+        ("byref", 1 << 29, 12..=13, 14),
+    ] {
+        let [fits, too_large] = [largest, 2 * largest].map(|n| format!("{kind}(i8) align {n}"));
+        for major in capped {
+            check(ARG, &fits, major, &fits, 0);
+            assert_fails(print(ARG, &too_large, major), &format!("needs LLVM {lifted}"));
+        }
+        check(ARG, &too_large, lifted, &too_large, 0);
+    }
+}
+
+#[test]
+fn each_frame_pointer_has_its_spelling_and_keeps_at_least_as_many() {
+    let key = |value| format!(r#""frame-pointer"="{value}""#);
+    check(FN, &key("none"), 7, r#""no-frame-pointer-elim"="false""#, 0);
+    check(FN, &key("non-leaf"), 7, r#""no-frame-pointer-elim-non-leaf""#, 0);
+    check(FN, &key("reserved"), 18, &key("all"), 1);
+    check(FN, &key("reserved"), 19, &key("reserved"), 0);
+    check(FN, &key("non-leaf-no-reserve"), 21, &key("non-leaf"), 1);
+    check(FN, &key("non-leaf-no-reserve"), 22, &key("non-leaf-no-reserve"), 0);
+    let printed = print(ARG, "noundef", 10).unwrap();
+    assert_eq!(printed.losses()[0].place(), ARG);
+}

@@ -118,3 +118,12 @@ fn abi_match_compares_only_how_values_are_passed() {
     assert_eq!(in_the_way(Place::Param(1), "byval(i8)", ""), None);
     assert_eq!(in_the_way(Place::Function, "alignstack(8)", ""), None);
 }
+
+#[test]
+fn a_size_in_a_string_may_have_any_base() {
+    let probe = |size: &str| attrs(&format!(r#""stack-probe-size"="{size}""#));
+    for sixteen in ["16", "0x10", "0b10000", "0o20", "020"].map(probe) {
+        assert_eq!(rules::merge_for_inlining(&probe("17"), &sixteen), sixteen);
+        assert_eq!(rules::merge_for_inlining(&probe("15"), &sixteen), probe("15"));
+    }
+}

@@ -135,3 +135,31 @@ fn printing_then_parsing_gives_the_same_set() {
         }
     }
 }
+
+#[test]
+fn the_highest_bit_of_a_signed_hexadecimal_is_its_sign() {
+    assert_eq!(attrs("range(i8 s0x3, s0x5)").to_string(), "range(i8 -1, -3)");
+    assert_eq!(attrs("range(i8 s0x05, u0x7f)").to_string(), "range(i8 -3, 127)");
+}
+
+#[test]
+fn a_type_in_the_wrong_role_is_refused_by_the_name_of_the_role() {
+    let types = [
+        ("void*", "pointed to"),
+        ("label ()*", "the result of a function"),
+        ("void (label)*", "the type of a parameter"),
+        ("{ token }", "a field of a struct"),
+        ("[1 x x86_amx]", "the element of an array"),
+        (r#"<1 x target("a")>"#, "the element of a vector"),
+    ];
+    for (text, role) in types {
+        assert_fails(text.parse::<Type>(), role);
+    }
+}
+
+#[test]
+fn a_value_that_says_nothing_or_is_overridden_is_refused() {
+    assert_fails("vscale_range(0)".parse::<Attr>(), "says nothing");
+    let late = "memory(target_mem0: read, target_mem: write)";
+    assert_fails(late.parse::<Attr>(), "1:27: `target_mem` must come before");
+}

@@ -292,3 +292,41 @@ fn rust_and_c_that_agree_have_no_finding() {
         }
     }
 }
+
+#[test]
+fn variadic_arguments_are_compared_only_where_all_are_variadic() {
+    let call = |ty: &str, defined: &str| {
+        findings(&[&format!(
+            "define void @g({defined}) {{ ret void }}
+             define void @f() {{ call void ({ty}) @g(i8 signext 0, i8 zeroext 0) ret void }}"
+        )])
+        .len()
+    };
+    assert_eq!(call("i8, ...", "i8 signext, i8 signext, ..."), 0);
+    assert_eq!(call("...", "i8 signext, i8 signext, ..."), 1);
+    assert_eq!(call("i8, ...", "i8 signext, i8 signext"), 1);
+}
+
+#[test]
+fn a_fault_is_labelled_with_its_site_and_place() {
+    let module = "declare void @g(i8 nonnull) nonnull
+        define void @f() { call void @g(i8 nonnull 0) nonnull ret void }";
+    let report = check(&[], &[module]).stdout;
+    let labels = report.lines().filter_map(|line| Some(line.split_once("^ ")?.1));
+    let wanted = [
+        "parameter 0 of @g",
+        "function @g",
+        "parameter 0 of call 0 in @f",
+        "function of call 0 in @f",
+    ];
+    assert_eq!(Vec::from_iter(labels), wanted);
+}
+
+#[test]
+fn faults_on_one_line_have_their_own_columns_in_any_order() {
+    let modules =
+        [r#"declare void @f(i8 zeroext %"é") nonnull"#, "define void @f(i8 signext) { ret void }"];
+    let report = check(&["--abi", "--format=json"], &modules).json();
+    let columns = report["faults"].as_array().unwrap().iter().map(|fault| fault["column"].clone());
+    assert_eq!(Vec::from_iter(columns), [34, 20]);
+}

@@ -133,3 +133,17 @@ fn static_functions_are_matched_by_member_in_any_order() {
         "@helper\n  + fn    cold",
     );
 }
+
+#[test]
+fn a_callee_may_be_an_alias_or_assembly_and_a_filter_a_quoted_key() {
+    let module = |attrs: &str| {
+        format!(
+            r#"@a = alias void (), ptr @f
+            define void @f() {{ call void @a() {attrs} call void asm "", ""() {attrs} ret void }}"#
+        )
+    };
+    let (before, after) = (module(""), module(r#"cold "k"="v" "l""#));
+    let found = changes(diff(&["--calls", "-a", r#""k""#], before, after));
+    let added = r#"    + fn    "k"="v""#;
+    assert_eq!(found, format!("@f\n  call:0 of @a\n{added}\n  call:1 of inline assembly\n{added}"));
+}

@@ -5,6 +5,7 @@ mod edits;
 mod instructions;
 mod llvm;
 mod model;
+mod program;
 mod random_edits;
 #[path = "../../benches/modules/rust_std.rs"]
 mod rust_std;

@@ -221,3 +221,59 @@ fn a_binary_file_is_named_for_what_it_is() {
     // Text that has begun well is damaged rather than binary, and the position helps.
     assert_fails(try_read("declare void @f()\ndeclare void @g()\n\0"), ErrorKind::Syntax, "3:1");
 }
+
+#[test]
+fn rare_constants_and_directives_are_passed() {
+    let text = r#"
+        @a = global <2 x i8> <i8 1, i8 2>, !tag !0 "a"
+        @b = global ptr getelementptr inbounds inrange(0, 1) (i8, ptr @a, i64 1) "b"
+        @c = global ptr dso_local_equivalent @f "c"
+        @d = global ptr no_cfi @f "d"
+        @e = global [2 x ptr] [ptr @b, ptr @b] "e"
+        define void @f(i8 %x) {
+          br label %next
+        next:
+          call void @llvm.x(metadata i8 %x, metadata ! "a", metadata !{}, <1 x i8> inreg <i8 0>)
+          br label %next
+        }
+        uselistorder_bb @f, %next, { 1, 0 }
+        uselistorder ptr @b, { 1, 0 }
+        deplibs = ["m"]
+        !0 = !{}
+        ^0 = module: (path: "a", hash: (0, 0, 0, 0, 0))
+        ^1 = blockcount: 1
+        declare void @llvm.x(metadata, metadata, metadata, <1 x i8>) cold"#;
+    check(text, "@f call:0 arg3 inreg\n@llvm.x self fn cold");
+    let keys = String::from_iter(read(text).globals().iter().map(|it| it.attrs().as_str()));
+    assert_eq!(keys, r#""a""b""c""d""e""#);
+}
+
+#[test]
+fn what_llvm_would_refuse_around_attributes_is_refused() {
+    let empty = try_read("declare void @f() #0 attributes #0 = { }");
+    assert_fails(empty, ErrorKind::Syntax, "1:33: group `#0` is empty");
+    let twice = try_read(r#"declare void @f() section "a" section "b""#);
+    assert_fails(twice, ErrorKind::Syntax, "1:31: the function already has `section`");
+}
+
+#[test]
+fn an_undefined_group_shows_a_cut_only_where_llvm_would_have_printed_it_last() {
+    let (header, function) = ("source_filename = \"a\"\n", "declare void @f() #7\n");
+    let cut = try_read(format!("{header}{function}"));
+    assert_fails(cut, ErrorKind::Syntax, "2:19: group `#7` is never defined");
+    for whole in [function.to_owned(), format!("{header}{function}!0 = !{{}}")] {
+        assert!(matches!(read(whole).skipped(), [only] if only.message().contains("`#7`")));
+    }
+}
+
+#[test]
+fn up_to_llvm_3_6_a_variadic_call_names_a_pointer_to_its_type() {
+    let result = |call: &str| {
+        let module = read(format!("define void @f() {{ call {call} }}"));
+        module.functions()[0].calls()[0].signature().unwrap().type_at(irattr::Place::Return)
+    };
+    assert_eq!(result("i8 (i1, ...)* @f(i1 0, i1 0)"), Some(irattr::ValueType::integer(8)));
+    for gives_a_pointer in ["i8 (i1, ...)* @f(i9 0)", "i8 (i1)* @f(i1 0)"] {
+        assert_eq!(result(gives_a_pointer), Some(irattr::ValueType::POINTER));
+    }
+}

@@ -145,3 +145,138 @@ fn the_start_of_another_module_is_not_taken_for_padding() {
         assert_fails(try_read([&clean, tail].concat()), ErrorKind::Damaged, "byte ");
     }
 }
+
+#[test]
+fn before_llvm_5_names_are_in_the_module_s_own_table() {
+    let of_version = |version| {
+        Writer::file(|file| {
+            file.block(8, |module| {
+                module.record(1, &[version]);
+                module.block(17, |types| {
+                    types.record(2, &[]);
+                    types.record(21, &[0, 0]);
+                });
+                (0..3).for_each(|_| module.record(8, &[1, 0, 1, 0, 0, 0, 0, 0]));
+                module.block(14, |names| {
+                    names.record(1, &[0, b'f'.into()]);
+                    names.record(2, &[1, b'x'.into()]);
+                    names.record(3, &[2, 77, b'g'.into()]);
+                });
+            })
+        })
+    };
+    for module in [0, 1].map(of_version).map(read) {
+        assert_eq!(
+            Vec::from_iter(module.functions().iter().map(|it| it.name())),
+            ["@f", "@0", "@g"]
+        );
+    }
+    assert_fails(try_read(of_version(3)), ErrorKind::Unsupported, "unknown module version 3");
+}
+
+#[test]
+fn each_record_of_a_type_has_its_spelling() {
+    const BY_VAL_OF_TYPE_2: [u64; 5] = [1, 1, 6, 3, 2];
+    // Type 0 is `i8`, and type 1 is that of the function.
+    let types: [(u64, &[u64], &str); 20] = [
+        (3, &[], "float"),
+        (4, &[], "double"),
+        (7, &[9], "i9"),
+        (8, &[0, 3], "ptr addrspace(3)"),
+        (9, &[1, 0, 0, 0], "i8 (i8, ...)"),
+        (10, &[], "half"),
+        (11, &[3, 0], "[3 x i8]"),
+        (12, &[3, 0], "<3 x i8>"),
+        (12, &[3, 0, 1], "<vscale x 3 x i8>"),
+        (13, &[], "x86_fp80"),
+        (14, &[], "fp128"),
+        (15, &[], "ppc_fp128"),
+        (17, &[], "<1 x i64>"),
+        (18, &[0, 0, 0], "{ i8, i8 }"),
+        (18, &[1, 0], "<{ i8 }>"),
+        (21, &[0, 0, 0], "i8 (i8)"),
+        (23, &[], "bfloat"),
+        (24, &[], "x86_amx"),
+        (25, &[2], "ptr addrspace(2)"),
+        (26, &[1, 0, 7], r#"target("t", i8, 7)"#),
+    ];
+    for (code, operands, spelling) in types {
+        let bytes = Writer::file(|file| {
+            file.block(13, |block| block.blob(1, "LLVM22.1.0"));
+            file.block(8, |module| {
+                module.record(1, &[2]);
+                module.block(10, |block| block.record(3, &BY_VAL_OF_TYPE_2));
+                module.block(9, |block| block.record(2, &[1]));
+                module.block(17, |types| {
+                    types.record(7, &[8]);
+                    types.record(21, &[0, 0, 0]);
+                    types.record(19, &[b't'.into()]);
+                    types.record(code, operands);
+                });
+                module.record(8, &[0, 1, 1, 0, 1, 0, 1, 0, 0, 0]);
+            });
+            file.block(23, |block| block.blob(1, "f"));
+        });
+        assert_eq!(rows(&read(bytes)), format!("@f\tself\targ0\tbyval({spelling})\n"));
+    }
+}
+
+#[test]
+fn a_record_of_any_layout_is_passed_on_the_way_to_a_call() {
+    const UNWANTED: u64 = 99;
+    let long = [0, u64::MAX, 1 << 40, 5, u64::MAX];
+    let in_layout = |body: &mut Writer, parts: &[Part]| {
+        body.layout(&[&[BYTE], parts].concat());
+        body.fixed(4, 4);
+        body.fixed(UNWANTED, 8);
+    };
+    let (chunks, word): (Part, Part) = ((2, Some(6)), (1, Some(32)));
+    let records: [&dyn Fn(&mut Writer); 5] = [
+        &|body| body.record(UNWANTED, &long),
+        &|body| body.blob(UNWANTED, "blob!"),
+        &|body| {
+            in_layout(body, &[ARRAY, BYTE]);
+            body.variable(3, 6);
+            body.fixed(u64::MAX, 3 * 8);
+        },
+        &|body| {
+            in_layout(body, &[chunks, chunks, chunks, chunks, chunks]);
+            long.iter().for_each(|number| body.variable(*number, 6));
+        },
+        &|body| {
+            in_layout(body, &[word, word, chunks, word, chunks, BYTE]);
+            body.fixed(0, 64);
+            body.variable(1 << 20, 6);
+            body.fixed(0, 32);
+            body.variable(1 << 30, 6);
+            body.fixed(u64::MAX, 8);
+        },
+    ];
+    for record in records {
+        let bytes = cold(|module| {
+            module.record(8, &[0, 0, 1, 0, 0, 0, 0, 0, 0, 0]);
+            module.block(12, |body| {
+                record(body);
+                body.record(34, &[1, 0, 0]);
+            });
+        });
+        let module = module::read(&Context::new(), bytes).unwrap().remove(0);
+        assert_eq!(rows(&module), "@f\tself\tfn\tcold\n@0\tcall:0\tfn\tcold\n");
+    }
+}
+
+#[test]
+fn an_array_of_constants_takes_no_bits_and_so_has_a_limit() {
+    const NO_BITS: Part = (1, Some(0));
+    let with = |count| {
+        try_read(cold(|module| {
+            module.layout(&[BYTE, ARRAY, NO_BITS]);
+            module.fixed(4, 4);
+            module.fixed(99, 8);
+            module.variable(count, 6);
+            module.record(99, &[0; 64]);
+        }))
+    };
+    assert!(with(256).is_ok());
+    assert_fails(with(257), ErrorKind::Limit, "257 constants");
+}
