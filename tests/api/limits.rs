@@ -103,3 +103,12 @@ fn a_bound_may_have_exactly_as_many_bits_as_the_limit() {
     assert!(in_words(WORDS).is_ok());
     assert_fails(in_words(WORDS + 1), "upper bound is over the limit of 65536 bits");
 }
+
+#[test]
+fn every_kind_of_nesting_counts_towards_the_limit() {
+    for (open, close) in [("{", "}"), ("<{", "}>"), ("i8 (", ")*"), ("target(\"t\", ", ")")] {
+        let nested = |levels| format!("{}i8{}", open.repeat(levels), close.repeat(levels));
+        assert!(nested(255).parse::<Type>().is_ok(), "{open}");
+        assert_fails(nested(256).parse::<Type>(), "limit of 256");
+    }
+}

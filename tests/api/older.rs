@@ -207,3 +207,16 @@ fn each_frame_pointer_has_its_spelling_and_keeps_at_least_as_many() {
     let printed = print(ARG, "noundef", 10).unwrap();
     assert_eq!(printed.losses()[0].place(), ARG);
 }
+
+#[test]
+fn a_held_type_needs_the_release_that_brought_it() {
+    let types = [("<vscale x 1 x i8>", 9), ("bfloat", 11), ("x86_amx", 12), (r#"target("t")"#, 16)];
+    for (ty, first) in types {
+        let attr = format!("byval({ty})");
+        check(ARG, &attr, first, &attr, 0);
+        // Up to 8 `byval` shows no type.
+        if first > 9 {
+            assert_fails(print(ARG, &attr, first - 1), &format!("needs LLVM {first}"));
+        }
+    }
+}

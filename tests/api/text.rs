@@ -163,3 +163,25 @@ fn a_value_that_says_nothing_or_is_overridden_is_refused() {
     let late = "memory(target_mem0: read, target_mem: write)";
     assert_fails(late.parse::<Attr>(), "1:27: `target_mem` must come before");
 }
+
+#[test]
+fn a_word_that_only_starts_like_an_integer_type_is_no_type() {
+    for word in ["i", "int"] {
+        assert_fails(word.parse::<Type>(), "expected a type");
+    }
+}
+
+#[test]
+fn a_message_shows_sixty_bytes_of_a_word() {
+    let word = "x".repeat(60);
+    assert_fails(word.parse::<Attr>(), &format!("`{word}`"));
+    assert_fails(format!("{word}y").parse::<Attr>(), &format!("`{word}...`"));
+}
+
+#[test]
+fn a_group_for_a_release_has_the_spelling_of_groups() {
+    let (ctx, mut groups) = (Context::new(), Groups::new());
+    groups.number(ctx.parse(Place::Function, "alignstack(8)").unwrap());
+    let printed = groups.print_for(release(14), &Printer::new()).unwrap();
+    assert_eq!(printed.text(), "attributes #0 = { alignstack=8 }\n");
+}

@@ -324,9 +324,21 @@ fn a_fault_is_labelled_with_its_site_and_place() {
 
 #[test]
 fn faults_on_one_line_have_their_own_columns_in_any_order() {
-    let modules =
-        [r#"declare void @f(i8 zeroext %"é") nonnull"#, "define void @f(i8 signext) { ret void }"];
+    let modules = [
+        r#"declare void @f(i8 zeroext %"é") nonnull nest"#,
+        "define void @f(i8 signext) { ret void }",
+    ];
     let report = check(&["--abi", "--format=json"], &modules).json();
     let columns = report["faults"].as_array().unwrap().iter().map(|fault| fault["column"].clone());
-    assert_eq!(Vec::from_iter(columns), [34, 20]);
+    assert_eq!(Vec::from_iter(columns), [34, 42, 20]);
+}
+
+#[test]
+fn a_strong_definition_replaces_a_weak_one_with_its_own_position() {
+    let modules = [
+        "declare void @f(i8 zeroext)",
+        "define weak void @f(i8 zeroext) { ret void }",
+        "declare void @other()\n\ndefine void @f(i8 signext) { ret void }",
+    ];
+    assert!(check(&["--abi"], &modules).stdout.contains("@f is defined in c.ll:3"));
 }

@@ -153,3 +153,15 @@ fn every_command_has_help_with_an_example() {
         irattr(&[name], "").assert_refused("Usage:");
     }
 }
+
+#[test]
+fn stats_counts_a_variable_only_if_it_has_attributes() {
+    let module = r#"@a = global i8 0 "k" @b = global i8 0 declare void @f()"#;
+    assert_eq!(irattr(&["stats", "--format=json", "-"], module).json()["sites"], 2);
+}
+
+#[test]
+fn standard_input_cannot_be_named_twice() {
+    let outcome = irattr(&["list", "-", "-"], "declare void @f()");
+    assert!(outcome.status == 2 && outcome.stderr.contains("only once"), "{outcome:?}");
+}

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::bitstream::Writer;
 use crate::run::{Outcome, Scratch, archive, path, tool};
 
 fn diff(options: &[&str], before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Outcome {
@@ -146,4 +147,45 @@ fn a_callee_may_be_an_alias_or_assembly_and_a_filter_a_quoted_key() {
     let found = changes(diff(&["--calls", "-a", r#""k""#], before, after));
     let added = r#"    + fn    "k"="v""#;
     assert_eq!(found, format!("@f\n  call:0 of @a\n{added}\n  call:1 of inline assembly\n{added}"));
+}
+
+/// Bitcode that declares `void @f()`, or defines it with a linkage.
+fn member_with_f(linkage: Option<u64>, is_cold: bool) -> Vec<u8> {
+    Writer::file(|file| {
+        file.block(8, |module| {
+            module.record(1, &[2]);
+            module.block(10, |groups| groups.record(3, &[1, u32::MAX.into(), 0, 36]));
+            module.block(9, |lists| lists.record(2, &[1]));
+            module.block(17, |types| {
+                types.record(2, &[]);
+                types.record(21, &[0, 0]);
+            });
+            let is_declaration = linkage.is_none().into();
+            module
+                .record(8, &[0, 1, 1, 0, is_declaration, linkage.unwrap_or(0), is_cold.into(), 0]);
+            linkage.iter().for_each(|_| module.block(12, |_| {}));
+        });
+        file.block(23, |names| names.blob(1, "f"));
+    })
+}
+
+#[test]
+fn in_an_archive_the_member_that_knows_best_stands_for_a_name() {
+    const LINK_ONCE_ODR: u64 = 19;
+    let declared = |attrs: &str| member_with_f(None, attrs == "cold");
+    let copy = |attrs: &str| member_with_f(Some(LINK_ONCE_ODR), attrs == "cold");
+    let check = |before: [Vec<u8>; 2], after: [Vec<u8>; 2], wanted: &str| {
+        let [before, after] = [before, after].map(|[x, y]| archive(&[("x.o", &x), ("y.o", &y)]));
+        assert_eq!(changes(diff(&[], before, after)), wanted);
+    };
+    check([declared(""), copy("")], [declared("cold"), copy("")], "");
+    check([declared(""), copy("")], [declared(""), copy("cold")], "@f\n  + fn    cold");
+    check([copy(""), copy("")], [copy(""), copy("cold")], "");
+    check([copy(""), copy("")], [copy("cold"), copy("")], "@f\n  + fn    cold");
+}
+
+#[test]
+fn a_function_that_loses_its_body_has_no_calls_to_compare() {
+    let defined = "define void @f() { call void @f() cold ret void }";
+    diff(&["--calls"], defined, "declare void @f()").assert_fine("");
 }

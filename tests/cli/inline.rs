@@ -88,6 +88,7 @@ fn processors_and_implied_features_count() {
     check("wasm32", [("generic", ""), ("generic", "+simd128,+sign-ext")], "`+simd128`");
     check("", [("", "+avx2"), ("", "+avx")], "");
     check("", [("", "+neon"), ("", "+sve")], "`+sve`");
+    check("", [("", "+sve2"), ("", "+sve")], "");
 
     check("riscv64", [("", "+m,+v"), ("", "+m")], "");
     check(

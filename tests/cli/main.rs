@@ -1,6 +1,9 @@
 //! The `irattr` command, run as its users run it.
 
 mod abi;
+#[path = "../modules/bitstream.rs"]
+#[allow(dead_code)]
+mod bitstream;
 mod clang_23;
 mod commands;
 mod containers;

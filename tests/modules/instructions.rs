@@ -102,6 +102,18 @@ fn a_call_keeps_its_signature_after_each_instruction() {
 }
 
 #[test]
+fn a_cmpxchg_gives_a_struct_of_the_old_value_and_a_flag() {
+    let forms: [(u64, &[u64]); 2] = [
+        (46, &[TO_FLOAT, FLOAT, FLOAT, 0, 2, 1, 2, 0]),
+        (37, &[TO_FLOAT, FLOAT, FLOAT, 0, 2, 1, 2, 0]),
+    ];
+    for (code, operands) in forms {
+        let ty = argument(bitcode(code, operands, true));
+        assert!(ty.is_some() && ty != Some(ValueType::float(FloatKind::FLOAT)), "{code}");
+    }
+}
+
+#[test]
 fn a_call_after_an_unknown_instruction_is_found_without_a_signature() {
     assert_eq!(argument(bitcode(200, &[INT], true)), None);
 }

@@ -277,3 +277,17 @@ fn up_to_llvm_3_6_a_variadic_call_names_a_pointer_to_its_type() {
         assert_eq!(result(gives_a_pointer), Some(irattr::ValueType::POINTER));
     }
 }
+
+#[test]
+fn skipped_brackets_may_hold_brackets_in_strings_and_comments() {
+    check(
+        "!0 = !{!\"}\", !{} ; }\n/* } */ } @g = global [1 x [1 x i8]] [[1 x i8] c\"]\"]
+         define void @f() { call void @f(i8 add (i8 1, /* ) */ i8 add (i8 1, i8 1))) cold }",
+        "@f call:0 fn cold",
+    );
+}
+
+#[test]
+fn a_module_may_have_types_that_only_older_releases_allowed() {
+    check("declare void @f(void (label)* nest, x86_amx*)", "@f self arg0 nest");
+}

@@ -280,3 +280,28 @@ fn an_array_of_constants_takes_no_bits_and_so_has_a_limit() {
     assert!(with(256).is_ok());
     assert_fails(with(257), ErrorKind::Limit, "257 constants");
 }
+
+#[test]
+fn a_count_past_the_end_of_the_file_shows_a_cut() {
+    let bytes = cold(|module| {
+        module.fixed(3, 4);
+        module.variable(99, 6);
+        module.variable(1 << 40, 6);
+    });
+    assert_fails(try_read(bytes), ErrorKind::Damaged, "it may be cut short");
+}
+
+#[test]
+fn numbers_in_chunks_of_any_width_are_read_up_to_the_last_byte() {
+    for (width, value) in (2..=32).flat_map(|width| [3, 0xFFFF_FFFF, 1 << 60].map(|n| (width, n))) {
+        let bytes = Writer::file(|file| {
+            file.block(8, |module| {
+                module.layout(&[BYTE, (2, Some(width.into()))]);
+                module.fixed(4, 4);
+                module.fixed(1, 8);
+                module.variable(value, width);
+            })
+        });
+        assert_fails(try_read(bytes), ErrorKind::Unsupported, &format!("version {value}:"));
+    }
+}

@@ -83,6 +83,7 @@ fn the_target_is_not_guessed_at() {
                 &format!("unknown: the callee has `{malformed}`, but the caller does not"),
             ),
             ([cpu, "", ""], &format!("unknown: the caller has `{cpu}`, but the callee does not")),
+            ([r#""aarch64_in_za""#, "", r#""aarch64_in_za""#], "allowed"),
             (
                 [new_za, "", new_za],
                 &format!("unknown: the caller has `{new_za}`, but the callee has `{new_za}`"),
