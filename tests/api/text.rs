@@ -185,3 +185,8 @@ fn a_group_for_a_release_has_the_spelling_of_groups() {
     let printed = groups.print_for(release(14), &Printer::new()).unwrap();
     assert_eq!(printed.text(), "attributes #0 = { alignstack=8 }\n");
 }
+
+#[test]
+fn a_struct_needs_a_name_after_its_sigil() {
+    assert_fails("%".parse::<Type>(), "expected a type");
+}

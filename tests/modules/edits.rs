@@ -454,3 +454,13 @@ fn a_very_long_site_or_group_is_edited_in_linear_time() {
         &format!("declare void @f({}) #0\nattributes #0 = {{ cold }}", params("")),
     );
 }
+
+#[test]
+fn of_two_changed_versions_of_a_group_the_first_keeps_its_number() {
+    check(
+        &without(&[Kind::COLD]).add(Place::Function, &attrs("naked")),
+        "declare void @f() #0\ndeclare void @g() naked #0\nattributes #0 = { cold nounwind }\n",
+        "declare void @f() #0\ndeclare void @g() naked #1\n\
+         attributes #0 = { naked nounwind }\nattributes #1 = { nounwind }\n",
+    );
+}

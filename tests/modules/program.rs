@@ -31,3 +31,12 @@ fn a_module_without_signatures_is_refused_on_either_side() {
     assert_fails(check(&with, &without), ErrorKind::InvalidValue, "`Reader::signatures(true)`");
     assert_fails(check(&without, &with), ErrorKind::InvalidValue, "`Reader::signatures(true)`");
 }
+
+#[test]
+fn a_finding_about_inlining_points_at_the_callee_s_name() {
+    let caller = "declare void @g(i8) define void @f() { call void @g(i8 signext 0) ret void }";
+    let modules = [caller, CALLEE].map(read);
+    let program = Program::from_iter(&modules);
+    let finding = program.check_inlining(&modules[0], Rules::ANY).unwrap().next().unwrap();
+    assert_eq!(finding.span(), Some(49..51));
+}

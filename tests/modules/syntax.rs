@@ -291,3 +291,12 @@ fn skipped_brackets_may_hold_brackets_in_strings_and_comments() {
 fn a_module_may_have_types_that_only_older_releases_allowed() {
     check("declare void @f(void (label)* nest, x86_amx*)", "@f self arg0 nest");
 }
+
+#[test]
+fn a_fault_in_a_string_is_reported_at_the_string() {
+    let text = r#"declare void @f() "k" "frame-pointer"="odd" cold"#;
+    let module = read(text);
+    let site = module.functions()[0].site();
+    let span = site.span_of(&site.verify().unwrap()[0]).unwrap();
+    assert_eq!(&text[span], r#""frame-pointer"="odd""#);
+}

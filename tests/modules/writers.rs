@@ -305,3 +305,11 @@ fn numbers_in_chunks_of_any_width_are_read_up_to_the_last_byte() {
         assert_fails(try_read(bytes), ErrorKind::Unsupported, &format!("version {value}:"));
     }
 }
+
+#[test]
+fn an_alias_of_llvm_3_has_a_record_of_its_own() {
+    const INTERNAL: u64 = 3;
+    let module = read(cold(|module| module.record(9, &[0, 0, 1, 0, INTERNAL])));
+    let [alias] = module.aliases() else { panic!("one alias was written") };
+    assert_eq!((alias.linkage(), alias.function_index()), (module::Linkage::Internal, Some(0)));
+}
