@@ -118,7 +118,11 @@ impl<'s> Grammar<'s, '_> {
     #[cold]
     fn blame(&self, mut error: Error, name: Token<'_>) -> Error {
         let is_cut_short = matches!(self.lexer.token.class, Class::End | Class::Unclosed);
-        if error.kind() == ErrorKind::Syntax && may_gain_values(name) && !is_cut_short {
+        // A value that is left out is a mistake, whatever LLVM adds.
+        let has_value =
+            self.lexer.used > name.span().end || self.lexer.at(b'(') || self.lexer.at(b'=');
+        if error.kind() == ErrorKind::Syntax && may_gain_values(name) && has_value && !is_cut_short
+        {
             error = error.of_kind(ErrorKind::UnknownAttribute);
         }
         match error.span() {

@@ -170,3 +170,13 @@ fn it_comes_back_from_serde() {
     let json = serde_json::to_string(&all).unwrap();
     assert_eq!(serde_json::from_str::<(Attr, AttrBuilder, AttrList)>(&json).unwrap(), all);
 }
+
+#[test]
+fn a_known_kind_without_its_value_is_an_error_wherever_it_stands() {
+    for kind in ["allockind", "denormal_fpenv", "memory"] {
+        for text in [kind.to_owned(), format!("{kind} cold"), format!("{kind} later")] {
+            let result = Parser::new(Place::Function).keep_unknown(true).parse(text);
+            assert_fails(result, "expected `(`");
+        }
+    }
+}

@@ -464,3 +464,12 @@ fn of_two_changed_versions_of_a_group_the_first_keeps_its_number() {
          attributes #0 = { naked nounwind }\nattributes #1 = { nounwind }\n",
     );
 }
+
+#[test]
+fn what_is_added_before_a_stray_colon_does_not_become_a_label() {
+    check(
+        &Edit::new().calls(true).add(Place::Function, &attrs(r#""k"="v""#)),
+        r#"define void @f() "k"="v" { call void @f(): ret void }"#,
+        r#"define void @f() "k"="v" { call void @f() "k"="v" : ret void }"#,
+    );
+}

@@ -75,7 +75,7 @@ pub(super) fn line_ending(text: &[u8]) -> &[u8] {
 /// Whether two tokens could run together, or make a label, with nothing between these bytes.
 fn would_join(before: u8, after: Option<&u8>) -> bool {
     let ends_token = is_in_name(before) || before == b'"';
-    ends_token && after.is_some_and(|&after| is_in_name(after) || after == b'"')
+    ends_token && after.is_some_and(|&after| is_in_name(after) || matches!(after, b'"' | b':'))
 }
 
 struct Patcher<'a, W> {
