@@ -24,8 +24,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         // Only a bare `byval` and its kin cannot be written for LLVM 23.
         let is_bare = list.iter().flat_map(|(_, set)| set.types()).any(|(_, ty)| *ty == Type::NONE);
         assert!(is_bare || through_records(&ctx, Release::LLVM_23, &list).as_ref() == Some(&list));
-        // An older release may lose something, but only once.
-        if let Some(old) = through_records(&ctx, writer, &list) {
+        // An older release may lose something, but only once. Up to 11 it is twice: `nonnull` stays
+        // only beside `noundef`, which the first trip may drop, and `readnone` beside `willreturn`.
+        let trips = if writer.major() <= 11 { 2 } else { 1 };
+        let old = (0..trips).try_fold(list, |list, _| through_records(&ctx, writer, &list));
+        if let Some(old) = old {
             assert_eq!(through_records(&ctx, writer, &old), Some(old));
         }
     }
