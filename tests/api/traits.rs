@@ -21,6 +21,7 @@ fn debug_shows_a_value_as_it_is_written() {
     let unknown = Parser::new(ARG).keep_unknown(true).parse("later(1)").unwrap();
     let mut mask = AttrMask::new();
     mask.add(Kind::NEST).add_string("k");
+    let error = Align::from_bytes(3).unwrap_err();
     let values: [(&dyn Debug, &str); 14] = [
         (&Kind::NEST, "nest"),
         (&Attr::NEST, "nest"),
@@ -35,10 +36,7 @@ fn debug_shows_a_value_as_it_is_written() {
         (&Flags::NEST, "Flags(nest)"),
         (&Attributes::from(Flags::NEST), "Attributes(nest)"),
         (&List::new().with(1, Flags::NEST), "PAL[ {1,nest} ]"),
-        (
-            &Align::from_bytes(3).unwrap_err(),
-            &format!("Error({})", Align::from_bytes(3).unwrap_err()),
-        ),
+        (&error, &format!("Error({error})")),
     ];
     for (value, text) in values {
         assert_eq!(format!("{value:?}"), text);

@@ -172,16 +172,17 @@ fn member_with_f(linkage: Option<u64>, is_cold: bool) -> Vec<u8> {
 #[test]
 fn in_an_archive_the_member_that_knows_best_stands_for_a_name() {
     const LINK_ONCE_ODR: u64 = 19;
-    let declared = |attrs: &str| member_with_f(None, attrs == "cold");
-    let copy = |attrs: &str| member_with_f(Some(LINK_ONCE_ODR), attrs == "cold");
-    let check = |before: [Vec<u8>; 2], after: [Vec<u8>; 2], wanted: &str| {
-        let [before, after] = [before, after].map(|[x, y]| archive(&[("x.o", &x), ("y.o", &y)]));
+    let [declared, cold_declared] = &[false, true].map(|is_cold| member_with_f(None, is_cold));
+    let [copy, cold_copy] =
+        &[false, true].map(|is_cold| member_with_f(Some(LINK_ONCE_ODR), is_cold));
+    let check = |before: [&[u8]; 2], after: [&[u8]; 2], wanted: &str| {
+        let [before, after] = [before, after].map(|[x, y]| archive(&[("x.o", x), ("y.o", y)]));
         assert_eq!(changes(diff(&[], before, after)), wanted);
     };
-    check([declared(""), copy("")], [declared("cold"), copy("")], "");
-    check([declared(""), copy("")], [declared(""), copy("cold")], "@f\n  + fn    cold");
-    check([copy(""), copy("")], [copy(""), copy("cold")], "");
-    check([copy(""), copy("")], [copy("cold"), copy("")], "@f\n  + fn    cold");
+    check([declared, copy], [cold_declared, copy], "");
+    check([declared, copy], [declared, cold_copy], "@f\n  + fn    cold");
+    check([copy, copy], [copy, cold_copy], "");
+    check([copy, copy], [cold_copy, copy], "@f\n  + fn    cold");
 }
 
 #[test]
