@@ -55,7 +55,17 @@ fn print_row(peer: &mut Peer, path: &Path) {
     );
 }
 
+/// The cores of a shared machine differ in speed from moment to moment, which would go into the
+/// ratio. Call it before starting the peer, which on Linux inherits the core.
+fn keep_to_one_core() {
+    let core = core_affinity::get_core_ids().and_then(|mut cores| cores.pop());
+    if !core.is_some_and(core_affinity::set_for_current) {
+        eprintln!("warning: the sides may run on different cores, so the ratios will swing more");
+    }
+}
+
 fn main() {
+    keep_to_one_core();
     let Some(mut peer) = Peer::start() else {
         return eprintln!("skipped: it needs `llvm-config-22`, with headers and static libraries");
     };
