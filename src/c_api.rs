@@ -38,6 +38,8 @@ pub use export::Exported;
 pub use import::Imported;
 pub use record::Record;
 
+use alloc::format;
+
 use crate::releases::integer::{from_integer, to_integer};
 use crate::releases::{check_writable, first_release, lacks, widen_memory};
 use crate::{Attr, Error, Kind, Release};

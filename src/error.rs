@@ -1,7 +1,10 @@
 //! The one error type of the crate.
 
-use std::fmt;
-use std::ops::Range;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use core::fmt;
+use core::ops::Range;
 
 /// Why an operation failed: what was found, where, and what would have been accepted.
 ///
@@ -145,4 +148,4 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl core::error::Error for Error {}

@@ -58,14 +58,19 @@
 //!   spellings.
 //! - `cli`: the `irattr` command.
 
+#![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]
+
+extern crate alloc;
 
 mod attr;
 pub mod bitcode;
 pub mod c_api;
 pub mod classic;
 mod error;
+#[cfg(feature = "module")]
 pub mod module;
+#[cfg(feature = "module")]
 pub mod program;
 pub mod reason;
 mod releases;

@@ -1,6 +1,8 @@
 //! One owned attribute.
 
-use std::fmt;
+use alloc::boxed::Box;
+use alloc::format;
+use core::fmt;
 
 use super::extra::{ALL_BYTES, Object};
 use super::row::Payload;
@@ -338,7 +340,7 @@ impl Attr {
     pub(crate) fn into_scalar(self) -> Result<(Kind, u64), Attr> {
         let Repr::Scalar(kind, int) = self.0 else { return Err(self) };
         // It owns nothing, and the drop would be a call in every edit.
-        std::mem::forget(self);
+        core::mem::forget(self);
         Ok((kind, int))
     }
 

@@ -1,7 +1,8 @@
 //! The questions that builders and interned sets both answer.
 
-use std::fmt;
-use std::hash::{Hash, Hasher};
+use alloc::boxed::Box;
+use core::fmt;
+use core::hash::{Hash, Hasher};
 
 use super::extra::{ALL_BYTES, Extra, NO_EXTRA, Object};
 use super::row::Payload;

@@ -1,7 +1,8 @@
 //! A mutable set of attributes.
 
-use std::fmt;
-use std::ops::Deref;
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::Deref;
 
 use super::attribute::Repr;
 use super::extra::{ALL_BYTES, Extra, Object};

@@ -1,7 +1,9 @@
 //! Arbitrary bytes as quoted text, and back.
 
-use std::borrow::Cow;
-use std::fmt::{self, Write};
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::{self, Write};
 
 fn stands_for_itself(byte: u8) -> bool {
     matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\')

@@ -1,5 +1,7 @@
 //! The part of a set that owns memory: types, ranges, strings and unknown attributes.
 
+use alloc::vec::Vec;
+
 use super::strings::Strings;
 use super::{ByteRanges, IntRange, Kind, Type, UnknownAttr};
 

@@ -1,8 +1,8 @@
 //! Going through the attributes of a set.
 
-use std::fmt;
-use std::iter::FusedIterator;
-use std::ops::Range;
+use core::fmt;
+use core::iter::FusedIterator;
+use core::ops::Range;
 
 use super::attribute::Attr;
 use super::attrs::Attrs;

@@ -1,7 +1,9 @@
 //! The name of an attribute, without its value.
 
-use std::fmt;
-use std::str::FromStr;
+use alloc::format;
+use alloc::string::String;
+use core::fmt;
+use core::str::FromStr;
 
 use super::escape::Excerpt;
 use super::row::{Places, Row, Traits};
@@ -100,6 +102,13 @@ pub(crate) fn describe_unknown(word: &[u8], otherwise: Option<&str>) -> String {
     format!("unknown attribute `{}`: {advice}", Excerpt(word))
 }
 
+/// The library that measures a typo needs `std`.
+#[cfg(not(feature = "std"))]
+fn nearest_kind(_word: &[u8]) -> Option<Kind> {
+    None
+}
+
+#[cfg(feature = "std")]
 fn nearest_kind(word: &[u8]) -> Option<Kind> {
     /// A new kind may well resemble an old one, so only a slip or two counts as a typo.
     const MOST_SLIPS: usize = 2;

@@ -1,7 +1,8 @@
 //! Ways to name attributes without their values.
 
-use std::collections::BTreeSet;
-use std::fmt;
+use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
+use core::fmt;
 
 use super::{Attrs, Kind, Word};
 
@@ -136,6 +137,8 @@ impl<T: sealed::Sealed> Selector for T {}
 pub(crate) use sealed::Selection;
 
 mod sealed {
+    use alloc::string::String;
+
     use super::{AttrMask, Kind};
 
     #[derive(Clone, Copy, Debug)]

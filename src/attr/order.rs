@@ -1,6 +1,6 @@
 //! The order of attributes and sets, which goes by their contents alone.
 
-use std::cmp::Ordering;
+use core::cmp::Ordering;
 
 use super::attribute::Repr;
 use super::extra::Object;

@@ -1,6 +1,7 @@
 //! Where on a function or call a set of attributes stands.
 
-use std::fmt;
+use alloc::format;
+use core::fmt;
 
 use crate::Error;
 

@@ -1,7 +1,8 @@
 //! LLVM's major releases.
 
-use std::fmt;
-use std::str::FromStr;
+use alloc::format;
+use core::fmt;
+use core::str::FromStr;
 
 use super::escape::Excerpt;
 use crate::{Error, ErrorKind};

@@ -1,5 +1,8 @@
 //! The columns of the kind table, and the macro that turns its rows into constants.
 
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use bitflags::bitflags;
 
 use super::Place;

@@ -1,6 +1,6 @@
 //! The part of a set that owns no memory: the flag word and the integer payloads.
 
-use std::hash::{Hash, Hasher};
+use core::hash::{Hash, Hasher};
 
 use super::row::Payload;
 use super::{Align, Kind, Word};

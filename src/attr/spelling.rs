@@ -1,6 +1,7 @@
 //! How attributes and sets are written, byte for byte as LLVM writes them.
 
-use std::fmt::{self, Write};
+use alloc::string::String;
+use core::fmt::{self, Write};
 
 use super::attribute::Repr;
 use super::escape::{write_escaped, write_key};
@@ -37,7 +38,7 @@ impl Style<'_> {
     pub(crate) fn write_attrs<W: Write>(self, out: &mut W, attrs: &Attrs) -> fmt::Result {
         let mut is_first = true;
         let mut separate =
-            |out: &mut W| if std::mem::take(&mut is_first) { Ok(()) } else { out.write_char(' ') };
+            |out: &mut W| if core::mem::take(&mut is_first) { Ok(()) } else { out.write_char(' ') };
         for kind in attrs.kinds() {
             separate(out)?;
             if kind.row().payload == Payload::Flag {

@@ -1,6 +1,7 @@
 //! The string attributes of one set: a sorted index over one buffer.
 
-use std::hash::{Hash, Hasher};
+use alloc::vec::Vec;
+use core::hash::{Hash, Hasher};
 
 use super::escape::as_plain;
 
@@ -135,7 +136,7 @@ impl Strings {
             self.entries.insert(at, Entry { start, key_end: start, end: start });
         }
         let new = Entry { start, key_end: start + key.len(), end: start + key.len() + value.len() };
-        let old = std::mem::replace(&mut self.entries[at], new);
+        let old = core::mem::replace(&mut self.entries[at], new);
         self.move_tail(at + 1, old.end, new.end);
         self.bytes[start..new.key_end].copy_from_slice(key);
         self.bytes[new.key_end..new.end].copy_from_slice(value);
@@ -186,7 +187,7 @@ impl Strings {
         if all.len() <= FEW {
             return all.into_iter().for_each(|(key, value)| self.insert(key, value));
         }
-        let old = std::mem::take(self);
+        let old = core::mem::take(self);
         all.splice(..0, old.iter());
         all.sort_by_key(|(key, _)| *key);
         for run in all.chunk_by(|a, b| a.0 == b.0) {

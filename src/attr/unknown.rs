@@ -1,7 +1,9 @@
 //! An attribute from an LLVM newer than this crate.
 
-use std::fmt::{self, Write};
-use std::sync::Arc;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::sync::Arc;
+use core::fmt::{self, Write};
 
 /// An attribute that this crate does not know, kept as it was found.
 ///

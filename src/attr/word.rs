@@ -152,7 +152,7 @@ impl Word {
     #[inline]
     fn kind_bits(self) -> impl Iterator<Item = usize> {
         let mut bits = (self & Word::KINDS).bits();
-        std::iter::from_fn(move || take_lowest(&mut bits))
+        core::iter::from_fn(move || take_lowest(&mut bits))
     }
 
     #[inline]

@@ -1,5 +1,8 @@
 //! From records to lists.
 
+use alloc::format;
+use alloc::vec::Vec;
+
 use hashbrown::HashMap;
 
 use super::group::{self, OnUnknown, damaged};

@@ -1,7 +1,9 @@
 //! From lists to records.
 
-use std::ptr;
-use std::sync::Arc;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::ptr;
 
 use hashbrown::HashMap;
 

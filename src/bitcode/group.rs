@@ -1,5 +1,9 @@
 //! Reading one group record: `[id, place, attribute...]`.
 
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use super::wire::{BYTE_RANGE_WIDTH, MEMORY_LAYOUT_SHIFT, UPPER_WORD_COUNT_SHIFT, tag, to_signed};
 use crate::attr::row::Payload;
 use crate::releases::integer::{from_integer, memory_layout, release_of_memory_layout};

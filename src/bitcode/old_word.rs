@@ -7,6 +7,9 @@
 //! | 32 to 43 | bits 21 to 32 of the classic word                   |
 //! | 44 to 51 | flags that came after it, in the order of [`LATER`] |
 
+use alloc::format;
+use alloc::vec::Vec;
+
 use super::group::{damaged, place};
 use crate::classic::Attributes;
 use crate::{Align, Attr, AttrBuilder, AttrList, Attrs, Context, Error, ErrorKind, Place};

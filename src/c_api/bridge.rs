@@ -1,7 +1,9 @@
 //! One LLVM library, and its numbers for the kinds.
 
-use std::collections::HashMap;
-use std::fmt;
+use alloc::format;
+use core::fmt;
+
+use hashbrown::HashMap;
 
 use crate::attr::retired::RETIRED;
 use crate::releases::{Change, Name, check_writable};

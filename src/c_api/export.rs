@@ -1,5 +1,8 @@
 //! From a set to the calls that make it.
 
+use alloc::format;
+use alloc::vec::Vec;
+
 use super::bridge::Bridge;
 use super::record::Record;
 use crate::releases::integer::to_integer;

@@ -1,5 +1,8 @@
 //! From what the C API shows to a set.
 
+use alloc::format;
+use alloc::vec::Vec;
+
 use super::bridge::Bridge;
 use super::record::Record;
 use crate::attr::row::Payload;

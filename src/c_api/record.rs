@@ -1,5 +1,7 @@
 //! One attribute as the C API sees it.
 
+use alloc::vec::Vec;
+
 use crate::Type;
 
 /// The arguments of the C function that makes one attribute, or the answers of those that read one.

@@ -1,6 +1,6 @@
 //! A word that is changed in place.
 
-use std::ops::Deref;
+use core::ops::Deref;
 
 use super::Attributes;
 use crate::{Align, Error};

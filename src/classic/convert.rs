@@ -1,5 +1,8 @@
 //! Between the classic word and today's sets.
 
+use alloc::format;
+use alloc::vec::Vec;
+
 use super::flags::FLAGS;
 use super::{Attributes, Flags, List};
 use crate::attr::retired;

@@ -1,7 +1,8 @@
 //! The one-bit attributes of the classic word.
 
-use std::fmt;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::{Kind, ValueType};
 

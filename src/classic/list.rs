@@ -1,9 +1,10 @@
 //! The classic list: a word for each index.
 
-use std::fmt;
-use std::iter::Copied;
-use std::slice;
-use std::sync::Arc;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+use core::iter::Copied;
+use core::slice;
 
 use super::Attributes;
 

@@ -1,7 +1,10 @@
 //! The word itself.
 
-use std::fmt;
-use std::ops::{BitAnd, BitOr, BitXor};
+use alloc::borrow::ToOwned;
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::{BitAnd, BitOr, BitXor};
 
 use super::Flags;
 use crate::{Align, Error};

@@ -1,6 +1,9 @@
 //! The answer to whether a call is inlined.
 
-use std::fmt;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
 
 use crate::attr::escape::Excerpt;
 use crate::rules::Conflict;

@@ -1,7 +1,11 @@
 //! The value of `"target-features"`.
 
-use std::collections::HashMap;
-use std::fmt;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use hashbrown::HashMap;
 
 use crate::attr::escape::Excerpt;
 use crate::{Attr, Attrs, Error, ErrorKind};

@@ -1,5 +1,8 @@
 //! What the attributes say about inlining one call.
 
+use alloc::borrow::ToOwned;
+use alloc::vec::Vec;
+
 use super::decision::{InlineDecision, InlineReason};
 use super::features::{TargetFeatures, unmatched};
 use crate::releases::Change;

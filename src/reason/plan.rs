@@ -1,5 +1,7 @@
 //! The edits that bring a fact into a set, worked out before anything is changed.
 
+use alloc::vec::Vec;
+
 use super::facts::{Facts, allowed_access};
 use super::promise::{combine, is_promise, says_nothing};
 use crate::attr::retired::ACCESS_KINDS;

@@ -1,6 +1,8 @@
 //! What a release has: kinds, the places where they may stand, and their values.
 
-use std::fmt::Display;
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt::Display;
 
 use super::changes::Change;
 use super::locations::first_with_effects;

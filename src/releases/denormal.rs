@@ -45,5 +45,5 @@ pub(super) fn strings_of(env: DenormalFpEnv) -> impl Iterator<Item = Attr> {
         Attr::string(key, words.join(","))
     };
     let of_float = (env.float() != env.general()).then(|| string(FLOAT_KEY, env.float()));
-    std::iter::once(string(GENERAL_KEY, env.general())).chain(of_float)
+    core::iter::once(string(GENERAL_KEY, env.general())).chain(of_float)
 }

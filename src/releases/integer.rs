@@ -1,5 +1,7 @@
 //! The integer that a release holds for a payload, which its records and its C API share.
 
+use alloc::format;
+
 use super::changes::Change;
 use super::locations::has_location;
 use super::rows::gained_payload;

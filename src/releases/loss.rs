@@ -1,6 +1,6 @@
 //! What a release could not take.
 
-use std::fmt;
+use core::fmt;
 
 use crate::{Attr, Place};
 

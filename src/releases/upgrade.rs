@@ -1,5 +1,7 @@
 //! From the words that any release wrote to today's attributes.
 
+use alloc::vec::Vec;
+
 use crate::attr::retired::{self, RETIRED, Retired};
 use crate::{Attr, AttrBuilder, Kind, MemoryEffects, Place};
 

@@ -1,5 +1,7 @@
 //! Whose rules to follow.
 
+use alloc::format;
+
 use crate::releases::Change;
 use crate::{Error, ErrorKind, Release};
 

@@ -1,6 +1,7 @@
 //! Why two sets cannot go together.
 
-use std::fmt;
+use alloc::string::ToString;
+use core::fmt;
 
 use crate::{Attr, Attrs, Error, Kind, Place};
 
@@ -98,7 +99,7 @@ impl fmt::Display for Conflict {
     }
 }
 
-impl std::error::Error for Conflict {}
+impl core::error::Error for Conflict {}
 
 impl From<Conflict> for Error {
     fn from(conflict: Conflict) -> Error {

@@ -9,7 +9,7 @@ pub(crate) fn side_by_side<'a>(
     b: &'a AttrList,
 ) -> impl Iterator<Item = (Place, [&'a AttrSet; 2])> {
     let (mut ours, mut theirs) = (a.iter().peekable(), b.iter().peekable());
-    std::iter::from_fn(move || {
+    core::iter::from_fn(move || {
         let place = ours.peek().into_iter().chain(theirs.peek()).map(|(place, _)| *place).min()?;
         let sets = [(&mut ours, a), (&mut theirs, b)].map(|(rest, list)| {
             rest.next_if(|(at, _)| *at == place).map_or_else(|| list.get(place), |(_, set)| set)

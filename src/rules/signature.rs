@@ -1,5 +1,7 @@
 //! What the verifier needs to know about a function or call.
 
+use alloc::vec::Vec;
+
 use hashbrown::HashMap;
 
 use crate::{AttrList, Place, Type, ValueType};

@@ -1,5 +1,9 @@
 //! Taking the tokens that a grammar asks for.
 
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use super::lexer::{Class, Lexer, Token, decimal};
 use crate::attr::WideInt;
 use crate::{Error, ErrorKind};

@@ -1,16 +1,17 @@
 //! A hash of contents that never changes, made from the printed text, which never does.
 
-use std::fmt::Display;
-use std::hash::Hasher;
+use alloc::string::ToString;
+use core::fmt::Display;
+use core::hash::Hasher;
 
 use crate::{Attr, AttrList, Attrs};
 
 /// SipHash-2-4 of the text, under the key (0, 0) for the low half and (0, 1) for the high half.
-#[expect(deprecated, reason = "it is the one hasher of `std` whose algorithm is fixed")]
-fn fingerprint(value: &impl Display) -> u128 {
+#[expect(deprecated, reason = "it is the one hasher of `core` whose algorithm is fixed")]
+pub(super) fn fingerprint(value: &impl Display) -> u128 {
     let text = value.to_string();
     let [low, high] = [0, 1].map(|key| {
-        let mut hasher = std::hash::SipHasher::new_with_keys(0, key);
+        let mut hasher = core::hash::SipHasher::new_with_keys(0, key);
         hasher.write(text.as_bytes());
         u128::from(hasher.finish())
     });

@@ -1,8 +1,11 @@
 //! `str::parse` for the vocabulary. Where there is a `Display`, this is its inverse.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::str::FromStr;
+use alloc::boxed::Box;
+use alloc::string::ToString;
+use alloc::{format, vec};
+use core::str::FromStr;
 
+use super::fingerprint::fingerprint;
 use super::grammar::{Dialect, Grammar, Run};
 use super::lexer::Class;
 use super::stored::is_marked;
@@ -98,11 +101,9 @@ impl FromStr for ValueType {
                     types.define_struct(id, Box::default());
                 }
             }
-            let mut identity = DefaultHasher::new();
-            if *types.shape(id) != Shape::Void {
-                types.spell(id)?.hash(&mut identity);
-            }
-            Ok(types.summary_as(id, identity.finish()))
+            let is_void = *types.shape(id) == Shape::Void;
+            let identity = if is_void { 0 } else { fingerprint(&types.spell(id)?) as u64 };
+            Ok(types.summary_as(id, identity))
         })
     }
 }

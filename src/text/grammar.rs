@@ -1,5 +1,8 @@
 //! The grammar of attributes, shared by the public parser and the module reader.
 
+use alloc::format;
+use alloc::string::String;
+
 use hashbrown::HashMap;
 
 use super::lexer::{Class, Lexer, Token};

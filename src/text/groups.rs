@@ -1,7 +1,10 @@
 //! Numbering and printing `attributes #N`.
 
-use std::iter::Copied;
-use std::slice;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::iter::Copied;
+use core::slice;
 
 use hashbrown::HashMap;
 

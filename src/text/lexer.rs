@@ -1,8 +1,10 @@
 //! The tokens of LLVM's text, from release 3 on.
 
-use std::borrow::Cow;
-use std::fmt;
-use std::ops::Range;
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::String;
+use core::fmt;
+use core::ops::Range;
 
 use super::scan::{brackets_end, end_of, find, is_in_name, prose_end};
 use crate::attr::escape::{Excerpt, unescape};

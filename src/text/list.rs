@@ -1,8 +1,9 @@
 //! A whole list on one line. `docs/formats.md` gives the form, which must stay readable for ever.
 
-use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
+use alloc::collections::BTreeMap;
+use alloc::format;
+use core::fmt;
+use core::str::FromStr;
 
 use super::from_str::{parse_all, read_until};
 use super::grammar::Grammar;

@@ -1,6 +1,8 @@
 //! Parsing the attributes of one place.
 
-use std::fmt;
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::fmt;
 
 use super::grammar::{Dialect, Grammar, Run, TypeHook};
 use super::lexer::{Class, Token};

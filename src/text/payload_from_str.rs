@@ -1,6 +1,6 @@
 //! `str::parse` for the payloads: what stands between the parentheses, as their `Display` gives it.
 
-use std::str::FromStr;
+use core::str::FromStr;
 
 use super::from_str::parse_all;
 use super::lexer::Lexer;

@@ -1,5 +1,8 @@
 //! The grammar of each payload but types.
 
+use alloc::format;
+use alloc::vec::Vec;
+
 use super::expect::one_of;
 use super::lexer::{Class, Lexer, decimal};
 use crate::attr::ALL_BYTES;

@@ -1,6 +1,10 @@
 //! Printing with options.
 
-use std::fmt;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
 
 use crate::attr::spelling::{SpellId, Style};
 use crate::releases::{Change, Loss, Lowered, Spelled, lower};

@@ -1,6 +1,9 @@
 //! Attributes as serde data. `docs/formats.md` gives the form, which must stay readable for ever.
 
-use std::fmt;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::ser::SerializeMap;

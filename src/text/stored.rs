@@ -3,7 +3,7 @@
 //! Reading refuses a word that it does not know, since that is mostly a typo. So text that has
 //! unknown attributes on purpose ends in a comment that says so.
 
-use std::fmt;
+use core::fmt;
 
 use crate::{Attr, Attrs};
 

@@ -1,5 +1,9 @@
 //! The grammar of types.
 
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+
 use super::grammar::{Dialect, Grammar};
 use super::lexer::{Class, Token, decimal};
 use super::payloads::{integer_type, width_digits};

@@ -1,6 +1,9 @@
 //! The grammar of attributes from a newer LLVM, of which we know only where they end.
 
-use std::fmt::Write;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::Write;
 
 use super::lexer::{Class, Lexer, Token};
 use crate::attr::row::Payload;
@@ -50,7 +53,7 @@ fn copy_token(lexer: &mut Lexer<'_>, out: &mut String) -> Result<(), Error> {
     let token = lexer.advance();
     let gap = &lexer.since(gap_start)[..token.start - gap_start];
     let spaces = if gap.iter().all(|&byte| byte == b' ') { gap.len() } else { 1 };
-    out.extend(std::iter::repeat_n(' ', spaces));
+    out.extend(core::iter::repeat_n(' ', spaces));
 
     if token.class == Class::Stray && !token.text.iter().all(u8::is_ascii_graphic) {
         return Err(token.error(format!("expected the value of an attribute, found {token}")));

@@ -1,6 +1,7 @@
 //! A module's `target datalayout`: how wide pointers are, and how each type is aligned.
 
-use std::collections::BTreeMap;
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 
 use crate::Align;
 
@@ -46,7 +47,7 @@ pub(crate) struct DataLayout {
 const DEFAULT_INTEGERS: [(u64, u64); 4] = [(8, 8), (16, 16), (32, 32), (64, 32)];
 const DEFAULT_POINTER_BITS: u64 = 64;
 
-fn number<T: std::str::FromStr>(digits: &[u8]) -> Option<T> {
+fn number<T: core::str::FromStr>(digits: &[u8]) -> Option<T> {
     str::from_utf8(digits).ok()?.parse().ok()
 }
 

@@ -27,7 +27,7 @@ impl TypeTable {
     /// Call it once every struct has been defined. `None` is a type without a fixed size, or of
     /// 2^64 bytes or more.
     pub(crate) fn layout(&mut self, root: TypeId) -> Option<Layout> {
-        let mut known = std::mem::take(&mut self.layouts);
+        let mut known = core::mem::take(&mut self.layouts);
         let layout =
             self.fold_parts(root, &mut known, None, |id, known| self.layout_from_parts(id, known));
         self.layouts = known;
@@ -36,7 +36,7 @@ impl TypeTable {
 
     /// How many scalars and vectors an aggregate flattens to. Any other type is one.
     pub(crate) fn scalar_count(&mut self, root: TypeId) -> u64 {
-        let mut known = std::mem::take(&mut self.scalar_counts);
+        let mut known = core::mem::take(&mut self.scalar_counts);
         let count = self.fold_parts(root, &mut known, 1, |id, known| match *self.shape(id) {
             Shape::Array { length, element } => length.saturating_mul(known[&element]),
             Shape::Struct { .. } | Shape::Named(_) | Shape::Unnamed(_) => {

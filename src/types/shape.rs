@@ -1,5 +1,7 @@
 //! One type, with the types inside it given by id.
 
+use alloc::boxed::Box;
+
 use crate::FloatKind;
 
 /// How deeply one type may nest others, not counting through names and pointers.

@@ -1,6 +1,8 @@
 //! A type as LLVM prints it.
 
-use std::fmt::{self, Write};
+use alloc::format;
+use alloc::string::String;
+use core::fmt::{self, Write};
 
 use super::role::Role;
 use super::shape::{KEYWORDS, MAX_DEPTH, Shape, TypeId};

@@ -42,7 +42,7 @@ impl TypeTable {
             Shape::Struct { fields, .. } if fields.iter().all(|field| *field == fields[0]) => {
                 fields.first().copied()
             }
-            _ => std::iter::successors(Some(id), |id| match self.shape(*id) {
+            _ => core::iter::successors(Some(id), |id| match self.shape(*id) {
                 Shape::Array { element, .. } => Some(*element),
                 _ => None,
             })
@@ -57,7 +57,7 @@ impl TypeTable {
     }
 
     fn size(&mut self, root: TypeId) -> Size {
-        let mut sizes = std::mem::take(&mut self.sizes);
+        let mut sizes = core::mem::take(&mut self.sizes);
         let size = self
             .fold_parts(root, &mut sizes, Size::None, |id, sizes| self.size_from_parts(id, sizes));
         self.sizes = sizes;

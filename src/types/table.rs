@@ -1,6 +1,9 @@
 //! The types of one module or one piece of text, each stored once.
 
-use std::hash::BuildHasher;
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
@@ -81,7 +84,7 @@ impl TypeTable {
     pub(crate) fn parts(&self, id: TypeId) -> &[TypeId] {
         match self.shape(id) {
             Shape::Vector { element, .. } | Shape::Array { element, .. } => {
-                std::slice::from_ref(element)
+                core::slice::from_ref(element)
             }
             Shape::Struct { fields, .. } => fields,
             Shape::Named(_) | Shape::Unnamed(_) => self.bodies.get(&id).map_or(&[], |body| body),
@@ -119,7 +122,7 @@ impl TypeTable {
     /// Numbers the unnamed structs as LLVM's printer does, given the types in order of use.
     pub(crate) fn number_structs(&mut self, uses: impl IntoIterator<Item = TypeId>) {
         let mut seen = vec![false; self.shapes.len()];
-        let mut is_new = |id: &TypeId| !std::mem::replace(&mut seen[id.0], true);
+        let mut is_new = |id: &TypeId| !core::mem::replace(&mut seen[id.0], true);
         let mut pending = Vec::new();
         // Those that nothing uses come last.
         for root in uses.into_iter().chain((0..self.shapes.len()).map(TypeId)) {

@@ -1,7 +1,8 @@
 //! Alignments and their arithmetic.
 
-use std::fmt;
-use std::num::NonZeroU8;
+use alloc::format;
+use core::fmt;
+use core::num::NonZeroU8;
 
 use crate::Error;
 

@@ -1,6 +1,7 @@
 //! What allocator functions do, and how much they allocate.
 
-use std::fmt;
+use alloc::format;
+use core::fmt;
 
 use crate::Error;
 
@@ -65,7 +66,7 @@ impl AllocKind {
     }
 }
 
-impl std::ops::BitOr for AllocKind {
+impl core::ops::BitOr for AllocKind {
     type Output = AllocKind;
 
     fn bitor(self, other: AllocKind) -> AllocKind {

@@ -1,10 +1,13 @@
 //! The value of `initializes`.
 
-use std::cmp::Ordering;
-use std::fmt;
-use std::iter::Cloned;
-use std::ops::Range;
-use std::slice;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+use core::fmt;
+use core::iter::Cloned;
+use core::ops::Range;
+use core::slice;
 
 use super::spell::{Spell, display_as_spelling, spell};
 use crate::Error;

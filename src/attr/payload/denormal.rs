@@ -1,6 +1,6 @@
 //! The value of `denormal_fpenv`.
 
-use std::fmt;
+use core::fmt;
 
 /// What floating-point operations do with denormal numbers, those too small for full precision.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! The value of `nofpclass`.
 
-use std::fmt;
+use core::fmt;
 
 /// A set of classes of floating-point values.
 ///

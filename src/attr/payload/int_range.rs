@@ -1,6 +1,9 @@
 //! The value of `range`.
 
-use std::fmt;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt;
 
 use super::WideInt;
 use super::int_span::Span;

@@ -3,7 +3,7 @@
 //! It is written once for two sorts of bound, so that ranges whose bounds fit 64 bits, which is
 //! nearly all of them, are compared and combined without allocating.
 
-use std::cmp::Ordering;
+use core::cmp::Ordering;
 
 use super::WideInt;
 

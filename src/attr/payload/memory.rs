@@ -1,6 +1,6 @@
 //! The value of `memory`.
 
-use std::fmt;
+use core::fmt;
 
 use super::spell::{Spell, display_as_spelling, spell};
 

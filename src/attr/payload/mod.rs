@@ -52,7 +52,7 @@ macro_rules! bit_set {
             }
         }
 
-        impl std::ops::BitOr for $name {
+        impl core::ops::BitOr for $name {
             type Output = $name;
 
             fn bitor(self, other: $name) -> $name {
@@ -60,7 +60,7 @@ macro_rules! bit_set {
             }
         }
 
-        impl std::ops::BitAnd for $name {
+        impl core::ops::BitAnd for $name {
             type Output = $name;
 
             fn bitand(self, other: $name) -> $name {
@@ -68,13 +68,13 @@ macro_rules! bit_set {
             }
         }
 
-        impl std::ops::BitOrAssign for $name {
+        impl core::ops::BitOrAssign for $name {
             fn bitor_assign(&mut self, other: $name) {
                 *self = self.union(other);
             }
         }
 
-        impl std::ops::BitAndAssign for $name {
+        impl core::ops::BitAndAssign for $name {
             fn bitand_assign(&mut self, other: $name) {
                 *self = self.intersection(other);
             }
@@ -88,8 +88,8 @@ use bit_set;
 /// Shows `Name(spelling)`, which keeps private bits out of `Debug`.
 macro_rules! debug_as_spelling {
     ($name:ident) => {
-        impl std::fmt::Debug for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        impl core::fmt::Debug for $name {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 write!(f, "{}({self})", stringify!($name))
             }
         }

@@ -1,6 +1,6 @@
 //! Writing payloads without `core::fmt`, whose indirect calls cost more than their text does.
 
-use std::fmt::{Result, Write};
+use core::fmt::{Result, Write};
 
 /// What `Display` writes, to a writer of a known type.
 pub(crate) trait Spell {
@@ -31,15 +31,15 @@ impl Spell for str {
 macro_rules! spell {
     ($out:ident, $($part:expr),+) => {{
         $($part.spell($out)?;)+
-        std::fmt::Result::Ok(())
+        core::fmt::Result::Ok(())
     }};
 }
 pub(crate) use spell;
 
 macro_rules! display_as_spelling {
     ($name:ident) => {
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        impl core::fmt::Display for $name {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 self.spell(f)
             }
         }

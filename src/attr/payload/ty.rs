@@ -1,7 +1,9 @@
 //! The type that `byval` and its kin hold.
 
-use std::fmt;
-use std::sync::Arc;
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use core::fmt;
 
 use crate::attr::escape::{name_with_sigil, unescape};
 
@@ -98,7 +100,7 @@ impl Type {
     /// Each keyword, number, name, string, pointer type and punctuation mark of the spelling.
     pub(crate) fn atoms(&self) -> impl Iterator<Item = &str> {
         let mut rest = self.spelling().unwrap_or_default();
-        std::iter::from_fn(move || {
+        core::iter::from_fn(move || {
             let (atom, after) = rest.split_at_checked(atom_length(rest))?;
             rest = after;
             Some(atom)

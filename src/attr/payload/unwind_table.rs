@@ -1,6 +1,6 @@
 //! The value of `uwtable`.
 
-use std::fmt;
+use core::fmt;
 
 /// The value of `uwtable`: how complete an unwind table to emit. The fuller one sorts higher.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

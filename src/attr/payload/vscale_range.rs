@@ -1,6 +1,6 @@
 //! The value of `vscale_range`.
 
-use std::fmt;
+use core::fmt;
 
 use crate::Error;
 

@@ -1,7 +1,9 @@
 //! Just enough arithmetic on integers of any size for the bounds of a range.
 
-use std::cmp::Ordering;
-use std::fmt;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+use core::fmt;
 
 /// A signed integer in two's complement, low word first, in the fewest words that hold it (at
 /// least one). A small value stays small however wide its type is.

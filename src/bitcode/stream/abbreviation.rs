@@ -1,5 +1,8 @@
 //! The layouts that a file defines for its own records, which LLVM calls abbreviations.
 
+use alloc::format;
+use alloc::vec::Vec;
+
 use super::bits::{Bits, Chunks, Hop, damaged};
 use super::record::Record;
 use crate::{Error, ErrorKind};
@@ -134,7 +137,7 @@ impl Abbreviation {
         for operand in &operands {
             match operand.fixed_width() {
                 Ok(width) => fixed_bits += width,
-                Err(chunks) => hops.push(Hop::new(std::mem::take(&mut fixed_bits), chunks)),
+                Err(chunks) => hops.push(Hop::new(core::mem::take(&mut fixed_bits), chunks)),
             }
         }
         let constant_code = if let Scalar::Constant(code) = code { Some(code) } else { None };

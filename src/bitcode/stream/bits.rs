@@ -3,6 +3,8 @@
 //! No read fails. One past the end gives zeros, and the reader asks once for each record whether
 //! that happened, which keeps error handling out of the loops over operands.
 
+use alloc::string::String;
+
 use crate::{Error, ErrorKind};
 
 /// How many bits of [`Bits::peek`] are always good: a 64-bit load, less a shift of up to 7.

@@ -5,7 +5,9 @@ mod abbreviation;
 mod bits;
 mod record;
 
-use std::rc::Rc;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use abbreviation::Abbreviation;
 pub(crate) use bits::damaged;
@@ -200,7 +202,7 @@ impl<'a> Stream<'a> {
         }
         let inherited = self.block_info.get(&id).cloned().unwrap_or_default();
         let scope = Scope { entry_width: entry_width as u32, end, inherited, own: Vec::new() };
-        self.outer.push(std::mem::replace(&mut self.scope, scope));
+        self.outer.push(core::mem::replace(&mut self.scope, scope));
         Ok(())
     }
 

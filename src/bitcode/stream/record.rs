@@ -1,5 +1,7 @@
 //! One record, decoded.
 
+use alloc::vec::Vec;
+
 #[derive(Default)]
 pub(crate) struct Record<'a> {
     pub(crate) code: u64,

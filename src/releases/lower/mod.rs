@@ -6,6 +6,9 @@ mod strings;
 mod target;
 mod types;
 
+use alloc::format;
+use alloc::vec::Vec;
+
 use target::Target;
 
 use super::availability::{Position, check_writable};

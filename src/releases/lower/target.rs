@@ -1,6 +1,7 @@
 //! A set on its way to a release.
 
-use std::fmt::Display;
+use alloc::vec::Vec;
+use core::fmt::Display;
 
 use crate::attr::retired::{RETIRED, Retired};
 use crate::attr::row::Older;

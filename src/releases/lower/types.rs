@@ -1,5 +1,7 @@
 //! Type attributes for releases that read the type off the pointer, or that lack the type.
 
+use alloc::format;
+
 use super::target::Target;
 use crate::releases::availability::first_with_type;
 use crate::releases::changes::Change;

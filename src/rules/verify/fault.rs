@@ -1,6 +1,10 @@
 //! One broken rule.
 
-use std::fmt::{self, Display};
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::fmt::{self, Display};
 
 use crate::{Attr, Attrs, Error, Kind, Place, Release};
 
@@ -41,7 +45,7 @@ impl Display for Fault {
     }
 }
 
-impl std::error::Error for Fault {}
+impl core::error::Error for Fault {}
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Error {

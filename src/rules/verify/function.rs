@@ -1,5 +1,8 @@
 //! The rules for the kinds of a function or call.
 
+use alloc::borrow::ToOwned;
+use alloc::vec;
+
 use super::fault::Report;
 use crate::attr::row::Fits;
 use crate::rules::Signature;

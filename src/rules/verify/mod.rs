@@ -5,7 +5,10 @@ mod function;
 mod strings;
 pub(crate) mod value;
 
+use alloc::vec::Vec;
+use alloc::{format, vec};
 pub use fault::Fault;
+
 use fault::Report;
 
 use super::choice::Rules;

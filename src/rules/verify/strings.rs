@@ -1,5 +1,10 @@
 //! The rules for the string attributes that LLVM knows.
 
+use alloc::borrow::ToOwned;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use super::fault::Report;
 use crate::Kind;
 use crate::releases::{Change, denormal, finite_math_keys};

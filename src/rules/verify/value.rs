@@ -1,5 +1,8 @@
 //! The rules for results and parameters.
 
+use alloc::borrow::ToOwned;
+use alloc::vec;
+
 use super::fault::Report;
 use crate::attr::row::{Fits, Places};
 use crate::releases::places_in;
