@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
+use alloc::string::String;
 use core::fmt;
 
 use super::{Attrs, Kind, Word};
