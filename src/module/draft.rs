@@ -8,6 +8,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
+use super::convention::Convention;
 use super::interner::Interner;
 use super::linkage::Linkage;
 use super::model::{Header, Module, Skipped};
@@ -117,11 +118,10 @@ impl Draft {
             let layout = types.spelled_id(ty).and_then(|id| types.layout(id));
             layouts.extend(layout.map(|layout| (ty.clone(), layout)));
         }
-        let mut scalar_counts = HashMap::new();
+        let mut flattened = HashMap::new();
         for typing in self.typings.values().iter().filter(|_| with_signatures) {
             for &ty in typing.params.iter().chain([&typing.result]) {
-                let count = types.scalar_count(ty);
-                scalar_counts.extend((count != 1).then(|| (types.summary(ty), count)));
+                flattened.entry(types.summary(ty)).or_insert_with(|| types.flatten(ty));
             }
         }
 
@@ -151,7 +151,7 @@ impl Draft {
             aliases,
             header,
             layouts,
-            scalar_counts,
+            flattened,
             skipped,
             has_signatures,
         })
@@ -252,7 +252,9 @@ impl<'a> Sites<'a> {
             let facts =
                 self.untyped[site.form][usize::from(callee.is_some())].get_or_insert_with(|| {
                     let attrs = list.clone();
-                    Arc::new(Facts { attrs, kind, callee: None, signature: None, source: None })
+                    let (callee, signature, source) = (None, None, None);
+                    let convention = Convention::C;
+                    Arc::new(Facts { attrs, kind, callee, convention, signature, source })
                 });
             return Ok(Site { facts: facts.clone(), offset: 0, callee: 0 });
         };
@@ -277,6 +279,7 @@ impl<'a> Sites<'a> {
                         Some(_) => SiteKind::Call,
                     },
                     callee: sort,
+                    convention: self.typings[typing].convention,
                     signature: Some(signature.clone()),
                     source: form.source.map(|source| self.sources[source].clone()),
                 }))

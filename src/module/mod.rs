@@ -24,6 +24,7 @@
 //! ```
 
 mod bc;
+mod convention;
 mod draft;
 mod edit;
 mod interner;
@@ -38,6 +39,7 @@ mod source;
 mod symbols;
 mod typing;
 
+pub(crate) use convention::Convention;
 pub use edit::{Edit, Edited, Warning};
 pub use linkage::Linkage;
 pub use model::{Module, Skipped};

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::site::{Callee, Site};
 use super::symbols::{Alias, Function, Global};
-use crate::types::{DataLayout, Layout};
+use crate::types::{DataLayout, Flat, Layout};
 use crate::{AttrList, Origin, Release, Type, ValueType};
 
 /// The functions and global variables of one module, with their attributes.
@@ -17,8 +17,8 @@ pub struct Module {
     pub(super) aliases: Vec<Alias>,
     pub(super) header: Header,
     pub(super) layouts: HashMap<Type, Layout>,
-    /// For each type in a signature that does not flatten to one scalar.
-    pub(super) scalar_counts: HashMap<ValueType, u64>,
+    /// Of each type in a signature.
+    pub(super) flattened: HashMap<ValueType, Flat>,
     pub(super) skipped: Vec<Skipped>,
     pub(crate) has_signatures: bool,
 }
@@ -135,9 +135,9 @@ impl Module {
         self.layouts.get(ty).copied()
     }
 
-    /// How many scalars and vectors a type from one of this module's signatures flattens to.
-    pub(crate) fn scalar_count(&self, ty: ValueType) -> u64 {
-        self.scalar_counts.get(&ty).copied().unwrap_or(1)
+    /// The scalars and vectors of a type from one of this module's signatures.
+    pub(crate) fn flattened(&self, ty: ValueType) -> &Flat {
+        &self.flattened[&ty]
     }
 
     /// The layout of a pointer in address space 0. It parses the data layout, so ask once.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::convention::Convention;
 use super::source::{Source, What};
 use crate::rules::{self, Fault, Signature};
 use crate::{AttrList, Kind, Place, SiteKind};
@@ -26,6 +27,7 @@ pub(super) struct Facts {
     pub(super) kind: SiteKind,
     /// Its index is always 0.
     pub(super) callee: Option<Callee>,
+    pub(super) convention: Convention,
     pub(super) signature: Option<Arc<Signature>>,
     pub(super) source: Option<Arc<Source>>,
 }
@@ -68,6 +70,11 @@ impl Site {
     /// instruction that this crate does not know.
     pub fn signature(&self) -> Option<&Signature> {
         self.facts.signature.as_deref()
+    }
+
+    /// The calling convention, if the site has a [`signature`](Self::signature).
+    pub(crate) fn convention(&self) -> Convention {
+        self.facts.convention
     }
 
     /// Returns what is called, if the site is a call that has a [`signature`](Self::signature).

@@ -1,5 +1,6 @@
 //! What both readers do with the types of a function or call.
 
+use super::convention::Convention;
 use crate::rules::Signature;
 use crate::types::{TypeId, TypeTable};
 use crate::{AttrBuilder, AttrList, Attrs, Error, Type};
@@ -7,6 +8,7 @@ use crate::{AttrBuilder, AttrList, Attrs, Error, Type};
 /// A signature that waits for the end of the module, when every struct and callee is known.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Typing {
+    pub(super) convention: Convention,
     pub(super) result: TypeId,
     /// The parameters, then a call's variadic arguments.
     pub(super) params: Vec<TypeId>,

@@ -72,7 +72,7 @@ impl Passing {
         Passing {
             scalars: match width {
                 Some(width) => width.div_ceil(REGISTER_BITS).into(),
-                None => module.scalar_count(ty),
+                None => module.flattened(ty).scalars.len() as u64,
             },
             attrs,
             held_size: layout.map(|layout| layout.size()),

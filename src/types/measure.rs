@@ -13,7 +13,7 @@ type Layouts = HashMap<TypeId, Option<Layout>>;
 const AMX_BYTES: u64 = 1024;
 const AMX_ALIGN: Align = Align::from_log2(6).unwrap();
 
-fn float_bits(kind: FloatKind) -> u64 {
+pub(super) fn float_bits(kind: FloatKind) -> u64 {
     match kind {
         FloatKind::HALF | FloatKind::BFLOAT => 16,
         FloatKind::FLOAT => 32,
@@ -32,20 +32,6 @@ impl TypeTable {
             self.fold_parts(root, &mut known, None, |id, known| self.layout_from_parts(id, known));
         self.layouts = known;
         layout
-    }
-
-    /// How many scalars and vectors an aggregate flattens to. Any other type is one.
-    pub(crate) fn scalar_count(&mut self, root: TypeId) -> u64 {
-        let mut known = core::mem::take(&mut self.scalar_counts);
-        let count = self.fold_parts(root, &mut known, 1, |id, known| match *self.shape(id) {
-            Shape::Array { length, element } => length.saturating_mul(known[&element]),
-            Shape::Struct { .. } | Shape::Named(_) | Shape::Unnamed(_) => {
-                self.parts(id).iter().map(|part| known[part]).fold(0, u64::saturating_add)
-            }
-            _ => 1,
-        });
-        self.scalar_counts = known;
-        count
     }
 
     fn layout_from_parts(&self, id: TypeId, known: &Layouts) -> Option<Layout> {

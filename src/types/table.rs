@@ -9,6 +9,7 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
 use super::budget::Budget;
 use super::data_layout::{DataLayout, Layout};
+use super::flat::Flattened;
 use super::shape::{Shape, TypeId};
 use crate::Type;
 
@@ -38,7 +39,7 @@ pub(crate) struct TypeTable {
     pub(crate) data_layout: DataLayout,
     pub(super) sizes: HashMap<TypeId, Size>,
     pub(super) layouts: HashMap<TypeId, Option<Layout>>,
-    pub(super) scalar_counts: HashMap<TypeId, u64>,
+    pub(super) flattened: Flattened,
 }
 
 impl TypeTable {
@@ -95,7 +96,7 @@ impl TypeTable {
 
     /// Works out something about `root` from the same about its parts, and keeps each answer in
     /// `known`. A struct that contains itself sees `cyclic` there.
-    pub(super) fn fold_parts<T: Copy>(
+    pub(super) fn fold_parts<T: Clone>(
         &self,
         root: TypeId,
         known: &mut HashMap<TypeId, T>,
@@ -103,7 +104,7 @@ impl TypeTable {
         from_parts: impl Fn(TypeId, &HashMap<TypeId, T>) -> T,
     ) -> T {
         if let Some(answer) = known.get(&root) {
-            return *answer;
+            return answer.clone();
         }
         // Names can chain without limit, so this keeps its own stack.
         let mut pending = vec![(root, false)];
@@ -111,12 +112,12 @@ impl TypeTable {
             if parts_done {
                 known.insert(id, from_parts(id, known));
             } else if !known.contains_key(&id) {
-                known.insert(id, cyclic);
+                known.insert(id, cyclic.clone());
                 pending.push((id, true));
                 pending.extend(self.parts(id).iter().map(|part| (*part, false)));
             }
         }
-        known[&root]
+        known[&root].clone()
     }
 
     /// Numbers the unnamed structs as LLVM's printer does, given the types in order of use.

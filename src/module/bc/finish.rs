@@ -8,6 +8,7 @@ use super::lists::Lists;
 use super::outline::{Name, Outline, Symbol};
 use crate::attr::escape::name_with_sigil;
 use crate::bitcode::stream::damaged;
+use crate::module::convention::Convention;
 use crate::module::draft::{DraftAlias, DraftFunction, DraftSite, Form, OTHER};
 use crate::module::model::{Module, Skipped};
 use crate::module::symbols::Global;
@@ -78,12 +79,13 @@ impl Outline {
         draft.functions.reserve_exact(functions.len());
         for symbol in functions {
             let (name, record) = (name_of(&symbol, table)?, symbol.record);
-            let Sort::Function { is_definition, alignment, unnamed_addr } = record.sort else {
+            let Sort::Function { convention, is_definition, alignment, unnamed_addr } = record.sort
+            else {
                 continue;
             };
             let typing = record.ty.filter(|_| needs_types).and_then(|ty| {
-                let number = || Some(draft.typings.number(&typing_of(ty, table)?));
-                *typings.entry(ty).or_insert_with(number)
+                let number = || Some(draft.typings.number(&typing_of(ty, convention, table)?));
+                *typings.entry((ty, convention)).or_insert_with(number)
             });
             let form = draft.forms.number(&Form { list: record.list, typing, source: None });
             draft.functions.push(DraftFunction {
@@ -132,8 +134,8 @@ fn in_string_table(strings: Option<&[u8]>, offset: u64, length: u64) -> Result<&
     })
 }
 
-fn typing_of(function: TypeId, types: &TypeTable) -> Option<Typing> {
+fn typing_of(function: TypeId, convention: Convention, types: &TypeTable) -> Option<Typing> {
     let Shape::Function { result, params, variadic } = types.shape(function) else { return None };
     let fixed_params = variadic.then_some(params.len());
-    Some(Typing { result: *result, params: params.to_vec(), fixed_params })
+    Some(Typing { convention, result: *result, params: params.to_vec(), fixed_params })
 }

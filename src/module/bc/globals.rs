@@ -6,6 +6,7 @@
 use super::codes::module;
 use super::type_records::Types;
 use crate::Align;
+use crate::module::convention::Convention;
 use crate::module::linkage::Linkage;
 use crate::types::TypeId;
 
@@ -23,6 +24,7 @@ pub(super) struct GlobalRecord {
 pub(super) enum Sort {
     Variable,
     Function {
+        convention: Convention,
         is_definition: bool,
         alignment: Option<Align>,
         unnamed_addr: bool,
@@ -76,7 +78,7 @@ fn function(operands: &[u64], ty: Option<TypeId>) -> Option<GlobalRecord> {
     const ADDRESS_SPACE: usize = 16;
     /// As against `local_unnamed_addr`, which is 2.
     const GLOBALLY_UNNAMED: u64 = 1;
-    let [_, _, is_declaration, linkage_code, list, log2_plus_one, ..] = *operands else {
+    let [_, convention, is_declaration, linkage_code, list, log2_plus_one, ..] = *operands else {
         return None;
     };
     let alignment = match log2_plus_one.checked_sub(1) {
@@ -89,7 +91,12 @@ fn function(operands: &[u64], ty: Option<TypeId>) -> Option<GlobalRecord> {
         address_space: optional(operands, ADDRESS_SPACE),
         linkage: linkage(linkage_code),
         list,
-        sort: Sort::Function { is_definition: is_declaration == 0, alignment, unnamed_addr },
+        sort: Sort::Function {
+            convention: Convention::from_bits(convention),
+            is_definition: is_declaration == 0,
+            alignment,
+            unnamed_addr,
+        },
     })
 }
 

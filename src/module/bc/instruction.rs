@@ -6,6 +6,7 @@
 use super::codes::body::*;
 use super::type_records::Types;
 use super::values::{Value, Values};
+use crate::module::convention::Convention;
 use crate::module::typing::Typing;
 use crate::types::{Shape, TypeId};
 
@@ -238,7 +239,10 @@ impl Instruction<'_> {
         };
         self.operands.split_off(..params.len())?;
         let fixed_params = variadic.then_some(params.len());
-        let mut typing = Typing { result: *result, params: params.to_vec(), fixed_params };
+        // The flags start with the convention, but for the bit of a call that says `tail`.
+        let convention = Convention::from_bits(if code == INVOKE { flags } else { flags >> 1 });
+        let mut typing =
+            Typing { convention, result: *result, params: params.to_vec(), fixed_params };
         while !self.operands.is_empty() {
             typing.params.push(self.value_type()?);
         }

@@ -141,6 +141,6 @@ impl<'s> TextReader<'s, '_> {
             }
             _ => (head.ty, head.has_dots.then_some(params.len())),
         };
-        Typing { result, params, fixed_params }
+        Typing { convention: head.convention, result, params, fixed_params }
     }
 }

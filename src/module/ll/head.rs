@@ -5,6 +5,7 @@ use super::linkage::linkage_named;
 use super::phrases::{self, Phrase};
 use super::state::TextReader;
 use super::value::{skip_any_parentheses, skip_metadata, skip_value};
+use crate::module::convention::Convention;
 use crate::module::linkage::Linkage;
 use crate::module::source::Written;
 use crate::module::typing::fill_bare_types;
@@ -15,6 +16,7 @@ use crate::{Error, ErrorKind, Place};
 
 pub(super) struct Head<'s> {
     pub(super) linkage: Linkage,
+    pub(super) convention: Convention,
     /// The result, or on a call the whole function type.
     pub(super) ty: TypeId,
     pub(super) name: Token<'s>,
@@ -30,7 +32,7 @@ fn ends_phrase(token: Token<'_>) -> bool {
 impl<'s, 'c> TextReader<'s, 'c> {
     /// `after_param` tells a call, whose parameters have values, from a header.
     pub(super) fn head(&mut self, after_param: Before) -> Result<Head<'s>, Error> {
-        let Phrase { linkage, ty, .. } = self.phrase(Place::Return, Before::Type)?;
+        let Phrase { linkage, convention, ty, .. } = self.phrase(Place::Return, Before::Type)?;
         let first = self.grammar.lexer.token;
         if after_param != Before::Value
             && (first.class != Class::Name(b'@') || first.text.len() == 1)
@@ -49,7 +51,7 @@ impl<'s, 'c> TextReader<'s, 'c> {
             }
             more = !has_dots && self.grammar.lexer.eat(b',');
         }
-        self.grammar.lexer.expect(b')').map(|()| Head { linkage, ty, name, has_dots })
+        self.grammar.lexer.expect(b')').map(|()| Head { linkage, convention, ty, name, has_dots })
     }
 
     fn param(&mut self, after: Before) -> Result<(), Error> {
@@ -138,17 +140,18 @@ impl<'s, 'c> TextReader<'s, 'c> {
     }
 
     fn result_phrase(&mut self) -> Result<Phrase<'c>, Error> {
-        let linkage = self.prefix()?;
+        let (linkage, convention) = self.prefix()?;
         let attrs = self.attrs(Place::Return, Before::Type)?;
         let set = (!attrs.is_empty()).then(|| self.ctx.intern(&attrs));
         self.grammar.address_space()?;
-        Ok(Phrase { linkage, ty: self.grammar.any_type()?, set })
+        Ok(Phrase { linkage, convention, ty: self.grammar.any_type()?, set })
     }
 
     fn param_phrase(&mut self, place: Place, before: Before) -> Result<Phrase<'c>, Error> {
         let first = self.grammar.lexer.token;
         let ty = self.grammar.value_type()?;
-        let mut phrase = Phrase { linkage: Linkage::default(), ty, set: None };
+        let mut phrase =
+            Phrase { linkage: Linkage::default(), convention: Convention::C, ty, set: None };
         if before == Before::Value && self.is_metadata(ty) {
             return Ok(phrase);
         }
@@ -161,22 +164,24 @@ impl<'s, 'c> TextReader<'s, 'c> {
         Ok(phrase)
     }
 
-    /// Passes all that stands before the attributes of the result, and returns the linkage in it.
-    fn prefix(&mut self) -> Result<Linkage, Error> {
+    /// Passes all that stands before the attributes of the result.
+    fn prefix(&mut self) -> Result<(Linkage, Convention), Error> {
         let (lexer, mut linkage) = (&mut self.grammar.lexer, Linkage::External);
+        let mut convention = Convention::C;
         loop {
             let word = lexer.token.word();
             if words::is_calling_convention(word) {
-                lexer.advance();
+                let start = lexer.advance().start;
                 lexer.eat_class(Class::Integer);
                 skip_any_parentheses(lexer)?;
+                convention = Convention::from_text(lexer.since(start));
             } else if let Some(named) = linkage_named(word) {
                 linkage = named;
                 lexer.advance();
             } else if words::is_visibility(word) || words::is_fast_math(word) {
                 lexer.advance();
             } else {
-                return Ok(linkage);
+                return Ok((linkage, convention));
             }
         }
     }

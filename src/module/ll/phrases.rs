@@ -7,6 +7,7 @@
 use hashbrown::HashMap;
 
 use crate::AttrSet;
+use crate::module::convention::Convention;
 use crate::module::linkage::Linkage;
 use crate::module::source::Written;
 use crate::text::scan::find;
@@ -21,6 +22,8 @@ const MOST_KEPT: usize = 4096;
 pub(super) struct Phrase<'c> {
     /// Only a function's has one.
     pub(super) linkage: Linkage,
+    /// Only a function's or a callee's has one.
+    pub(super) convention: Convention,
     pub(super) ty: TypeId,
     pub(super) set: Option<&'c AttrSet>,
 }
