@@ -1,0 +1,60 @@
+//! The arguments of `irattr edit`, with their help.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use irattr::Release;
+
+use super::values::release;
+use crate::changes::{Addition, Removal};
+use crate::filter::NamePattern;
+
+/// Remove, add or respell attributes in a text module, and keep every other byte
+#[derive(Args)]
+#[command(after_help = "\
+PLACE is `fn`, `ret` or `argN`, from 0. Removals come first, then additions, then `--llvm`.
+
+Example:
+  irattr edit main.ll --in-place --remove optnone --remove noinline
+  irattr edit main.ll -f 'parse_*' --calls --add 'arg0:nonnull align 8'
+  irattr edit main.ll --llvm 19 -o main-19.ll")]
+pub(crate) struct EditArgs {
+    /// A text module; `-` is standard input
+    pub(crate) file: PathBuf,
+
+    /// Write to this file [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// Replace FILE
+    #[arg(short, long, conflicts_with = "output")]
+    pub(crate) in_place: bool,
+
+    /// Edit only functions with this name; `*` and `?` are wildcards. May be repeated
+    #[arg(short, long, value_name = "NAME")]
+    pub(crate) function: Vec<NamePattern>,
+
+    /// Also edit the calls of those functions, or without `--function` every call
+    #[arg(long)]
+    pub(crate) calls: bool,
+
+    /// Remove this kind (`align`), attribute (`align 8`) or string key, from PLACE or from every place. May be repeated
+    #[arg(long, value_name = "[PLACE:]WHAT")]
+    pub(crate) remove: Vec<Removal>,
+
+    /// Add these attributes, to PLACE or to `fn`. May be repeated
+    #[arg(long, value_name = "[PLACE:]ATTRS")]
+    pub(crate) add: Vec<Addition>,
+
+    /// Respell all attributes for this LLVM release, 5 to 23. Instructions, types and intrinsics are not converted
+    #[arg(long, value_name = "N", value_parser = release)]
+    pub(crate) llvm: Option<Release>,
+}
+
+impl EditArgs {
+    /// The file to write, or `None` for standard output.
+    pub(crate) fn destination(&self) -> Option<&Path> {
+        let path = if self.in_place { Some(&*self.file) } else { self.output.as_deref() };
+        path.filter(|path| *path != Path::new("-"))
+    }
+}

@@ -1,0 +1,125 @@
+//! `--abi` and `--inline`, which take the files as one program.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use irattr::Kind;
+use irattr::program::{Finding, Program};
+use irattr::rules::Rules;
+
+use super::report::{Entry, OtherSide, Reporter};
+use crate::args::CheckArgs;
+use crate::batches::Batches;
+use crate::input::Unit;
+use crate::output::{InputName, Output, Position, printable};
+use crate::rows::{PlaceName, SiteName};
+use crate::snippet::Positions;
+
+/// What is kept of all the files, while each is checked against the others.
+pub(super) struct Linked {
+    program: Program,
+    /// One for each module of the program.
+    headers: Vec<Headers>,
+}
+
+/// Where the functions of a module stand, which is all that is kept to name the other side.
+struct Headers {
+    name: InputName,
+    /// Empty for bitcode.
+    lines: Box<[usize]>,
+}
+
+impl Headers {
+    fn of(unit: &Unit, source: &[u8]) -> Headers {
+        let mut positions = Positions::new(source);
+        let spans = unit.module.functions().iter().map_while(|function| function.site().span());
+        Headers {
+            name: unit.name.clone(),
+            lines: spans.map(|span| positions.at(span.start).0).collect(),
+        }
+    }
+
+    fn position(&self, function: usize) -> Position {
+        Position { name: self.name.clone(), line: self.lines.get(function).copied(), column: None }
+    }
+}
+
+impl Linked {
+    pub(super) fn of(batches: &mut Batches<'_>, output: &mut Output) -> Linked {
+        let (mut program, mut headers) = (Program::new(), Vec::new());
+        let mut processors = BTreeSet::new();
+        batches.preview(|input| {
+            for unit in &input.units {
+                program.add(&unit.module);
+                headers.push(Headers::of(unit, &input.source));
+                processors.extend(unit.module.triple().map(processor_family));
+            }
+        });
+        if processors.len() > 1 {
+            let names = printable(&Vec::from_iter(processors).join(", "));
+            output.warn(format_args!(
+                "the files are for different targets ({names}), but are checked as one program"
+            ));
+        }
+        Linked { program, headers }
+    }
+
+    pub(super) fn check(
+        &self,
+        args: &CheckArgs,
+        rules: Rules,
+        reporter: &mut Reporter<'_>,
+    ) -> io::Result<()> {
+        let module = &reporter.unit.module;
+        if args.abi {
+            let findings = self.program.check_abi(module).map_err(io::Error::other)?;
+            self.report("abi", findings, reporter)?;
+        }
+        if args.inline {
+            let findings = self.program.check_inlining(module, rules).map_err(io::Error::other)?;
+            self.report("inline", findings, reporter)?;
+        }
+        Ok(())
+    }
+
+    fn report<'m>(
+        &self,
+        check: &'static str,
+        findings: impl Iterator<Item = Finding<'m>>,
+        reporter: &mut Reporter<'_>,
+    ) -> io::Result<()> {
+        let mut own_headers = None;
+        for finding in findings {
+            let (callee, span) = (finding.callee(), finding.span());
+            let headers = match callee.module_index() {
+                Some(module) => &self.headers[module],
+                None => {
+                    own_headers.get_or_insert_with(|| Headers::of(reporter.unit, reporter.source))
+                }
+            };
+            let callee = OtherSide {
+                position: headers.position(callee.function_index()),
+                function: callee.name(),
+                defined: callee.is_definition(),
+            };
+            let entry = Entry {
+                position: reporter.position(span.as_ref()),
+                message: finding.message(),
+                function: finding.function().name(),
+                site: finding.call_index().map_or(SiteName::Own, SiteName::Call),
+                place: PlaceName(finding.place()),
+                kinds: finding.kinds().iter().copied().map(Kind::name).collect(),
+                keys: finding.keys().map(String::from_utf8_lossy).collect(),
+                check: Some(check),
+                callee: Some(callee),
+            };
+            reporter.write(&entry, span)?;
+        }
+        Ok(())
+    }
+}
+
+/// The first part of a triple. Apple's name for AArch64 is `arm64`.
+fn processor_family(triple: &str) -> String {
+    triple.split('-').next().unwrap_or_default().replace("arm64", "aarch64")
+}

@@ -1,0 +1,59 @@
+//! `irattr check`
+
+mod across;
+mod report;
+mod verify;
+
+use std::io;
+
+use irattr::Release;
+use irattr::module::Reader;
+use irattr::rules::Rules;
+use serde::Serialize;
+
+use crate::args::CheckArgs;
+use crate::batches::Batches;
+use crate::input::Unit;
+use crate::output::Output;
+use across::Linked;
+use report::Reporter;
+
+#[derive(Serialize)]
+struct Summary {
+    /// Functions and calls whose types could not be worked out.
+    unchecked: usize,
+}
+
+pub(crate) fn run(args: &CheckArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
+    let reader = reader.signatures(true);
+    let mut batches = Batches::new(&args.input.files, &reader);
+    let linked = (args.abi || args.inline).then(|| Linked::of(&mut batches, output));
+
+    let mut unchecked = 0;
+    output.begin_json_array("faults")?;
+    batches.for_each(output, |input, output| {
+        let unchecked_before = unchecked;
+        for unit in &input.units {
+            let mut reporter = Reporter::new(unit, &input.source, output);
+            let rules = rules_for(args, unit);
+            unchecked += verify::verify(rules, &mut reporter)?;
+            if let Some(linked) = &linked {
+                linked.check(args, rules, &mut reporter)?;
+            }
+        }
+        if let count @ 1.. = unchecked - unchecked_before {
+            output.warn(format_args!(
+                "{}: {count} functions and calls are not checked: they need a type or instruction that {} lacks",
+                input.units[0].name.file, Release::newest()
+            ));
+        }
+        Ok(())
+    })?;
+    if output.is_json { output.json(Summary { unchecked }) } else { Ok(()) }
+}
+
+/// Those that were asked for, or else those of the writer. The oldest known serve for older ones.
+fn rules_for(args: &CheckArgs, unit: &Unit) -> Rules {
+    let of_writer = || Rules::of(unit.module.writer()?.max(Release::LLVM_22)).ok();
+    args.llvm.or_else(of_writer).unwrap_or(Rules::ANY)
+}
