@@ -77,6 +77,7 @@ mod releases;
 pub mod rules;
 mod store;
 pub mod text;
+mod triple;
 mod types;
 
 pub use attr::{
