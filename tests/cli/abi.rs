@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::run::{Outcome, Scratch, irattr, std_rlib, tool};
+use crate::support::{Outcome, Scratch, irattr, std_rlib, tool};
 
 fn check(options: &[&str], modules: &[&str]) -> Outcome {
     let files = Vec::from_iter(["a.ll", "b.ll", "c.ll"].into_iter().zip(modules));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::run::{Scratch, irattr};
+use crate::support::{Scratch, irattr};
 
 const MODULE: &str = r#"; optnone stays here
 define noundef ptr @"caf\C3\A9"(ptr nonnull %p, i32 noundef %n) #0 {
@@ -104,7 +104,7 @@ fn a_refusal_gives_its_reason_and_writes_nothing() {
         assert_eq!(scratch.path("").read_dir().unwrap().count(), 2);
     }
     irattr(&["edit", "samples/inventory.bc"], "").assert_refused("llvm-dis");
-    irattr(&["edit", "tests/cli/data/wasm.o"], "").assert_refused("llvm-dis");
+    irattr(&["edit", "tests/cli/objects/wasm.o"], "").assert_refused("llvm-dis");
     irattr(&["edit", "-", "--in-place"], MODULE).assert_refused("standard input");
     irattr(&["edit", "-", "--in-place", "-o", "x"], MODULE).assert_refused("cannot be used with");
     irattr(&["edit", "-", "--format=json"], MODULE).assert_refused("needs `-o`");

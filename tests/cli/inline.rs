@@ -6,7 +6,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::run::{Scratch, irattr, tool};
+use crate::support::{Scratch, irattr, tool};
 
 /// The causes, or "" for no finding. The answer must be the same within a file and across two.
 #[track_caller]

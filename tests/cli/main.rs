@@ -1,20 +1,20 @@
-//! The `irattr` command, run as its users run it.
+//! The `irattr` command, run as its users run it. Most tests are the pages in `cases`, which
+//! `pages.rs` explains. The others need code to make their input or to judge the output.
 
 mod abi;
 #[path = "../modules/bitstream.rs"]
 #[allow(dead_code)]
 mod bitstream;
-mod clang_23;
-mod commands;
+mod compilers;
 mod containers;
 mod diff;
 mod edit;
 mod files;
 mod inline;
-#[cfg(unix)]
-mod manual;
 #[cfg(target_os = "linux")]
 mod memory;
-mod releases;
-mod run;
+#[cfg(unix)]
+mod pages;
+#[path = "../support/mod.rs"]
+mod support;
 mod targets;

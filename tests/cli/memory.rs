@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::run::{Scratch, command, finish, program};
+use crate::support::{Scratch, command, finish, program};
 
 const MB: usize = 1_000_000;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use crate::run::{path, tool};
+use crate::support::{path, tool};
 
 type Names = BTreeSet<String>;
 

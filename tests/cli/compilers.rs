@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::run::{Scratch, irattr, tool};
+use crate::support::{Scratch, irattr, tool};
 
 /// A source, its target and further flags, and an attribute of LLVM 23 that it must give at `-O2`.
 const PROGRAMS: [(&str, &str, &str); 8] = [
@@ -99,7 +99,7 @@ fn comparable(rows: &str) -> Vec<&str> {
 #[test]
 #[ignore = "needs clang 23"]
 fn its_text_and_bitcode_are_valid_and_listed_exactly() {
-    let scratch = Scratch::with::<&str>(&[]);
+    let scratch = Scratch::new();
     let [text, bitcode] = ["m.ll", "m.bc"].map(|name| scratch.path(name).display().to_string());
     for (source, flags, new_attribute) in PROGRAMS {
         for level in ["-O0", "-O2"] {

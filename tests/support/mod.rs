@@ -1,0 +1,21 @@
+//! What the tests share. Each of their crates includes this directory:
+//!
+//! ```text
+//! #[path = "../support/mod.rs"]
+//! mod support;
+//! ```
+
+#![allow(dead_code, unused_imports, reason = "each crate of tests uses a part")]
+
+mod files;
+#[cfg(feature = "cli")]
+mod irattr_command;
+pub(crate) mod llvm;
+mod process;
+mod values;
+
+pub(crate) use files::*;
+#[cfg(feature = "cli")]
+pub(crate) use irattr_command::*;
+pub(crate) use process::*;
+pub(crate) use values::*;
