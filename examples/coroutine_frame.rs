@@ -45,7 +45,7 @@ fn resume_list(ctx: &Context, coroutine: &AttrList, frame: Layout) -> Result<Att
 const COROUTINE: &str = include_str!("coroutine.ll");
 
 fn list_of(ctx: &Context, module: &str, name: &str) -> Result<AttrList, Error> {
-    let modules = irattr::module::read(ctx, module)?;
+    let modules = irattr::module::Reader::new().read(ctx, module)?;
     let function = modules[0].functions().iter().find(|function| function.name() == name);
     Ok(function.expect("the module has the function").attrs().clone())
 }

@@ -4,7 +4,8 @@
 use std::collections::{HashMap, HashSet};
 use std::thread;
 
-use irattr::module::{self, Module};
+use irattr::module::Module;
+use irattr::module::Reader;
 use irattr::{AttrList, Context, Error};
 
 const SOURCES: [&str; 3] = [
@@ -19,7 +20,7 @@ const SOURCES: [&str; 3] = [
 
 fn read_all(buffers: &[&[u8]], threads: usize) -> Result<Vec<Module>, Error> {
     let read_chunk = |chunk: &[&[u8]]| -> Vec<_> {
-        chunk.iter().map(|buffer| module::read(&Context::new(), buffer)).collect()
+        chunk.iter().map(|buffer| Reader::new().read(&Context::new(), buffer)).collect()
     };
     let files: Result<Vec<_>, _> = thread::scope(|scope| {
         let chunks = buffers.chunks(buffers.len().div_ceil(threads).max(1));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use irattr::module::{Function, Module, Reader};
 use irattr::program::Program;
 use irattr::rules::Rules;
-use irattr::{AttrList, Attrs, Context, Place, Release};
+use irattr::{Route, OnUnknown, AttrList, Attrs, Context, Place, Release};
 
 /// One of the releases that can be written for.
 pub fn release(choice: usize) -> Release {
@@ -24,12 +24,13 @@ pub fn assert_reads_back(attrs: &Attrs) {
 /// Reads `bytes` with every option and with none, which must agree wherever both succeed.
 pub fn check_module(bytes: &[u8]) {
     let ctx = Context::new();
-    let plain = Reader::new().read(&ctx, bytes);
+    let plain = Reader::new().signatures(false).read(&ctx, bytes);
     if let Err(error) = &plain {
         assert!(error.span().is_none_or(|span| bytes.get(span).is_some()), "{error}");
     }
-    let lenient = Reader::new().skip_unknown(true).keep_unknown(bytes.len() % 8 < 4);
-    let Ok(modules) = lenient.signatures(true).read(&ctx, bytes) else { return };
+    let on_unknown = if bytes.len() % 8 < 4 { OnUnknown::Keep } else { OnUnknown::Skip };
+    let lenient = Reader::new().route(Route::new().on_unknown(on_unknown));
+    let Ok(modules) = lenient.read(&ctx, bytes) else { return };
     let lists = || modules.iter().flat_map(Module::lists);
     if let Ok(plain) = plain {
         assert!(plain.iter().flat_map(Module::lists).eq(lists()));

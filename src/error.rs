@@ -1,16 +1,16 @@
-//! The one error type of the crate.
+//! The error type of the crate.
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use core::fmt;
 use core::ops::Range;
 
 /// Why an operation failed: what was found, where, and what would have been accepted.
 ///
 /// ```
-/// let error = irattr::Align::from_bytes(24).unwrap_err();
-/// assert_eq!(error.to_string(), "alignment 24 is not a power of two");
+/// let error = "nonnull align 24".parse::<irattr::AttrBuilder>().unwrap_err();
+/// assert_eq!(error.to_string(), "1:9: alignment 24 is not a power of two");
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
@@ -76,7 +76,7 @@ impl Error {
     #[cold]
     pub(crate) fn with_keep_unknown_hint(mut self) -> Error {
         let separator = if self.0.message.ends_with('?') { " If not," } else { ";" };
-        self.0.message += &format!("{separator} `keep_unknown` keeps it as it is");
+        self.0.message += &format!("{separator} `OnUnknown::Keep` keeps it as it is");
         self
     }
 
@@ -149,3 +149,52 @@ impl fmt::Debug for Error {
 }
 
 impl core::error::Error for Error {}
+
+/// A number that is no [`Align`](crate::Align) or no [`Release`](crate::Release). `?` turns it into
+/// an [`Error`], which a constant could not drop.
+///
+/// ```
+/// use irattr::Align;
+///
+/// const PAGE: Align = match Align::from_bytes(4096) {
+///     Ok(align) => align,
+///     Err(_) => panic!(),
+/// };
+/// assert_eq!(PAGE.log2(), 12);
+/// assert_eq!(Align::from_bytes(24).unwrap_err().to_string(), "alignment 24 is not a power of two");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InvalidNumber(pub(crate) Number);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Number {
+    Alignment(u64),
+    Release { found: u32, oldest: u32, newest: u32 },
+}
+
+impl fmt::Display for InvalidNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Number::Alignment(bytes) if bytes.is_power_of_two() => {
+                write!(f, "alignment {bytes} is greater than 2^32")
+            }
+            Number::Alignment(bytes) => write!(f, "alignment {bytes} is not a power of two"),
+            Number::Release { found, oldest, newest } => {
+                write!(f, "unknown LLVM release {found}: expected {oldest} to {newest}")
+            }
+        }
+    }
+}
+
+impl core::error::Error for InvalidNumber {}
+
+impl From<InvalidNumber> for Error {
+    #[cold]
+    fn from(number: InvalidNumber) -> Error {
+        let kind = match number.0 {
+            Number::Alignment(_) => ErrorKind::InvalidValue,
+            Number::Release { .. } => ErrorKind::Unsupported,
+        };
+        Error::of(kind, number.to_string())
+    }
+}

@@ -86,8 +86,8 @@ pub use attr::{
     FpClass, IntRange, Kind, MemoryEffects, MemoryLocation, Place, Release, Selector, Type,
     UnknownAttr, UnwindTable, VScaleRange, ValueType,
 };
-pub use error::{Error, ErrorKind};
-pub use releases::{Origin, SiteKind};
+pub use error::{Error, ErrorKind, InvalidNumber};
+pub use releases::{OnUnknown, Route, SiteKind, ToRoute};
 #[cfg(irattr_lock_timing)]
 pub use store::global_lock_time;
 pub use store::{

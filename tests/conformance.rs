@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use irattr::rules::{self, Rules, Safety};
 use irattr::text::{Parser, Printer};
-use irattr::{AttrBuilder, AttrList, Attrs, Context, Kind, Origin, Place, Release, module};
+use irattr::{AttrBuilder, AttrList, Attrs, Context, Kind, Place, Release, Route, module};
 use serde_json::{Value, json};
 
 #[path = "conformance/reasoning.rs"]
@@ -90,8 +90,8 @@ impl Llvm {
         if self == Llvm::V22 {
             return printer.print(attrs);
         }
-        let printer = printer.origin(Origin::new().writer(self.release()));
-        let printed = printer.print_for(self.release(), place, attrs).unwrap();
+        let route = Route::new().writer(self.release()).reader(self.release());
+        let printed = printer.print_for(route, place, attrs).unwrap();
         assert_eq!(printed.losses(), []);
         printed.to_string()
     }
@@ -119,17 +119,18 @@ fn json_of(list: &AttrList, text: impl Fn(Place) -> String) -> Value {
 
 fn check_text(llvm: Llvm) {
     llvm.check("text", |ctx, case| {
-        let (parser, place) = match string(&case["place"]) {
+        let (mut parser, place) = match string(&case["place"]) {
             "fn" => (Parser::declaration(), Place::Function),
             "group" => (Parser::group(), Place::Function),
             _ => (Parser::new(place(&case["place"])), place(&case["place"])),
         };
-        let (input, unpinned) = (string(&case["input"]), parser.without_hook());
-        let Ok(mut attrs) = parser.release(llvm.release()).parse(input) else {
+        let input = string(&case["input"]);
+        let unpinned = parser.parse(input);
+        let Ok(mut attrs) = parser.route(llvm.release()).parse(input) else {
             // Without a pin it takes what 23 takes, and no more.
-            return Ok(json!({"error": llvm == Llvm::V22 || unpinned.parse(input).is_err()}));
+            return Ok(json!({"error": llvm == Llvm::V22 || unpinned.is_err()}));
         };
-        assert_eq!(unpinned.parse(input)?, attrs);
+        assert_eq!(unpinned?, attrs);
         let on_function = place == Place::Function;
         let function_align = attrs.alignment().filter(|_| on_function);
         if on_function {
@@ -164,7 +165,7 @@ fn check_edits(llvm: Llvm) {
 
 fn check_verify(llvm: Llvm) {
     llvm.check("verify", |ctx, case| {
-        match module::Reader::new().signatures(true).read(ctx, string(&case["signature"])) {
+        match module::Reader::new().read(ctx, string(&case["signature"])) {
             Ok(modules) => {
                 let sites = modules[0].functions().iter().flat_map(module::Function::sites);
                 let passes = |rules: Rules| {

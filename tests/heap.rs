@@ -131,7 +131,7 @@ fn a_damaged_count_in_bitcode_allocates_little() {
         bytes[at..].iter_mut().take(rng.usize(1..6)).for_each(|byte| *byte |= !(1 << rng.u8(..8)));
 
         let before = ALLOCATOR.stats().bytes_allocated;
-        _ = Reader::new().signatures(true).read(&Context::new(), bytes);
+        _ = Reader::new().read(&Context::new(), bytes);
         let requested = ALLOCATOR.stats().bytes_allocated - before;
         assert!(requested < 1 << 20, "{requested} bytes for damage at byte {at}");
     }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::error::Error;
 
-use irattr::module::{self, Function, Module, Site};
+use irattr::module::Reader;
+use irattr::module::{Function, Module, Site};
 use irattr::{Context, Place};
 
 /// Numbers distinct lines in order of arrival, and prints each once.
@@ -24,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let ctx = Context::new();
     let mut modules = Vec::new();
     for path in std::env::args_os().skip(1) {
-        modules.extend(module::read(&ctx, std::fs::read(path)?)?);
+        modules.extend(Reader::new().signatures(false).read(&ctx, std::fs::read(path)?)?);
     }
 
     let (mut sets, mut lists) = (Lines::default(), Lines::default());

@@ -6,8 +6,9 @@
 mod arbitrary;
 
 use fastrand::Rng;
+use irattr::module::Reader;
 use irattr::text::{Parser, Printer};
-use irattr::{Context, Kind, module};
+use irattr::{Context, Kind};
 
 use super::*;
 
@@ -63,7 +64,7 @@ fn agrees_with_text(host: &Host, place: Place, spelled: &AttrBuilder) -> Result<
         printed.losses().len() + usize::from(expected.has(Kind::INITIALIZES))
     );
 
-    let modules = module::read(&Context::new(), host.print(&function))?;
+    let modules = Reader::new().read(&Context::new(), host.print(&function))?;
     let in_llvm = modules[0].functions()[0].sites().next().unwrap().attrs().get(place).to_builder();
     assert_eq!(in_llvm, *expected.remove(Kind::INITIALIZES), "{spelled}");
 

@@ -3,13 +3,13 @@
 #![no_main]
 
 use irattr::module::{Edit, Function, Module, Reader, Site};
-use irattr::{Attr, AttrBuilder, AttrList, AttrMask, Context, Kind, Place};
+use irattr::{Route, OnUnknown, Attr, AttrBuilder, AttrList, AttrMask, Context, Kind, Place};
 
 const REMOVED: [Kind; 5] =
     [Kind::NO_UNWIND, Kind::NO_UNDEF, Kind::NON_NULL, Kind::MEMORY, Kind::CAPTURES];
 
 fn reader() -> Reader {
-    Reader::new().keep_unknown(true).signatures(true)
+    Reader::new().route(Route::new().on_unknown(OnUnknown::Keep))
 }
 
 fn lists(module: &Module) -> Vec<AttrList> {

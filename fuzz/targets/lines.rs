@@ -5,7 +5,7 @@
 
 use irattr::reason::{Null, TargetFeatures, implies_lists};
 use irattr::text::Parser;
-use irattr::{Context, Place, rules};
+use irattr::{Route, OnUnknown, Context, Place, rules};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let ctx = Context::new();
@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
 
     for place in [Place::Function, Place::Param(0)] {
-        let parser = || Parser::new(place).keep_unknown(true);
+        let parser = || Parser::new(place).route(Route::new().on_unknown(OnUnknown::Keep));
         if let Ok(attrs) = parser().parse(text) {
             assert_eq!(parser().parse(attrs.to_string()).as_ref(), Ok(&attrs));
             assert!(Parser::new(place).parse(text).ok().is_none_or(|known| known == attrs));

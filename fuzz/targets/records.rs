@@ -3,7 +3,7 @@
 #![no_main]
 
 use irattr::bitcode::{Decoder, Encoder, decode_old_list, encode_old_list};
-use irattr::{AttrList, Context, Release, Type};
+use irattr::{Route, OnUnknown, AttrList, Context, Release, Type};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((major, mut operands)) = bytes.split_first() else { return };
@@ -17,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(decode_old_list(&ctx, &again), Ok(list));
     }
 
-    let mut decoder = Decoder::new(&ctx, writer).skip_unknown(*major >= 128);
+    let on_unknown = if *major >= 128 { OnUnknown::Skip } else { OnUnknown::Fail };
+    let mut decoder = Decoder::new(&ctx, Route::new().writer(writer).on_unknown(on_unknown));
     if decoder.group(&record).is_ok() {
         let list = decoder.list(&record[..1]).unwrap();
         list.iter().for_each(|(_, set)| irattr_fuzz::assert_reads_back(set));

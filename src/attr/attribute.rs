@@ -272,7 +272,7 @@ impl Attr {
     /// The inverse of [`Attr::int`]. Refuses every value that no constructor gives.
     pub(crate) fn from_int(kind: Kind, int: u64) -> Result<Attr, Error> {
         let valid = match kind.row().payload {
-            Payload::Align => return Align::from_bytes(int).map(Attr::align),
+            Payload::Align => return Ok(Attr::align(Align::from_bytes(int)?)),
             Payload::StackAlign => return Attr::stack_align(Align::from_bytes(int)?),
             Payload::Bytes => return Attr::byte_count(kind, int),
             Payload::OptionalBytes => {

@@ -5,6 +5,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::escape::Excerpt;
+use crate::error::{InvalidNumber, Number};
 use crate::{Error, ErrorKind};
 
 /// A major release of LLVM that this crate knows.
@@ -37,18 +38,17 @@ impl Release {
     ///
     /// # Errors
     /// Fails unless `major` is from 3 to that of the [`newest`](Self::newest).
-    pub fn new(major: u32) -> Result<Release, Error> {
+    pub const fn new(major: u32) -> Result<Release, InvalidNumber> {
         let (oldest, newest) = (Release::OLDEST.major(), Release::NEWEST.major());
-        if !(oldest..=newest).contains(&major) {
-            let message = format!("unknown LLVM release {major}: expected {oldest} to {newest}");
-            return Err(Error::of(ErrorKind::Unsupported, message));
+        if major < oldest || major > newest {
+            return Err(InvalidNumber(Number::Release { found: major, oldest, newest }));
         }
         Ok(Release(major as u8))
     }
 
     /// Returns the newest release that this version of the crate knows. A later version may
     /// return a later one.
-    pub fn newest() -> Release {
+    pub const fn newest() -> Release {
         Release::NEWEST
     }
 
@@ -69,9 +69,10 @@ impl FromStr for Release {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Release, Error> {
-        Release::new(text.strip_prefix("LLVM ").unwrap_or(text).parse().map_err(|_| {
+        let major = text.strip_prefix("LLVM ").unwrap_or(text).parse().map_err(|_| {
             let found = Excerpt(text.as_bytes());
             Error::of(ErrorKind::Syntax, format!("expected a release such as 22, found `{found}`"))
-        })?)
+        })?;
+        Ok(Release::new(major)?)
     }
 }

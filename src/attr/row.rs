@@ -63,6 +63,18 @@ impl Payload {
         }
     }
 
+    /// Whether a value that we cannot read could be a newer LLVM's, not a mistake.
+    pub(crate) const fn may_gain_values(self) -> bool {
+        use Payload as P;
+        match self {
+            // LLVM adds words to these, and gives flags payloads.
+            P::AllocKind | P::Captures | P::DenormalFpEnv | P::FpClass | P::Memory => true,
+            P::UnwindTable | P::Flag => true,
+            P::Align | P::StackAlign | P::AllocSize | P::Bytes | P::OptionalBytes => false,
+            P::VScaleRange | P::Range | P::ByteRanges | P::Type => false,
+        }
+    }
+
     /// The bits that a set reserves for the payload beside its flag word: none, or a power of two
     /// up to 64, so that fields laid out widest first never straddle two words.
     pub(super) const fn packed_bits(self) -> u32 {

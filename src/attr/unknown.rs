@@ -7,7 +7,7 @@ use core::fmt::{self, Write};
 
 /// An attribute that this crate does not know, kept as it was found.
 ///
-/// Only a reader or parser that was asked to `keep_unknown` makes one. It is interned, compared,
+/// Only a reader or parser on a route with [`OnUnknown::Keep`](crate::OnUnknown::Keep) makes one. It is interned, compared,
 /// printed and serialized like any other, but never guessed at: the rules need it to match, and
 /// writing it for a named release is an error.
 ///
@@ -15,10 +15,11 @@ use core::fmt::{self, Write};
 /// as `<code 112, tag 1, 9>`, which is not valid IR.
 ///
 /// ```
-/// use irattr::Place;
 /// use irattr::text::Parser;
+/// use irattr::{OnUnknown, Place, Route};
 ///
-/// let attrs = Parser::new(Place::Param(0)).keep_unknown(true).parse("later(1, (2)) noundef")?;
+/// let route = Route::new().on_unknown(OnUnknown::Keep);
+/// let attrs = Parser::new(Place::Param(0)).route(route).parse("later(1, (2)) noundef")?;
 /// assert_eq!(attrs.to_string(), "noundef later(1, (2))");
 /// assert_eq!(attrs.unknown().next().unwrap().name(), Some("later"));
 /// # Ok::<(), irattr::Error>(())

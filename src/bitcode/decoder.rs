@@ -5,19 +5,19 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
-use super::group::{self, OnUnknown, damaged};
-use crate::{AttrList, AttrSet, Context, Error, Place, Release};
+use super::group::{self, damaged};
+use crate::{AttrList, AttrSet, Context, Error, Place, Release, Route, ToRoute};
 
 /// Returns the release that a file's identification block names, given its text (`LLVM19.1.7`).
 ///
-/// A later release than this crate knows counts as the [newest](Release::newest). A writer that is
-/// not recognised, such as a vendor's, counts as LLVM 22.
-pub fn writer_release(identification: impl AsRef<[u8]>) -> Release {
+/// A later release than this crate knows counts as the [newest](Release::newest). For a writer that
+/// is not recognised, such as a vendor's, there is none.
+pub fn writer_release(identification: impl AsRef<[u8]>) -> Option<Release> {
     let major = identification.as_ref().strip_prefix(b"LLVM").and_then(|version| {
         str::from_utf8(version.split(|&byte| byte == b'.').next()?).ok()?.parse().ok()
     });
     let known = major.map(|major: u32| major.min(Release::NEWEST.major()));
-    known.and_then(|major| Release::new(major).ok()).unwrap_or(Release::LLVM_22)
+    known.and_then(|major| Release::new(major).ok())
 }
 
 /// Reads a module's group records, and then its list records.
@@ -28,37 +28,25 @@ pub fn writer_release(identification: impl AsRef<[u8]>) -> Release {
 #[derive(Clone, Debug)]
 pub struct Decoder<'c> {
     ctx: &'c Context,
-    writer: Release,
+    route: Route,
     groups: HashMap<u64, (Place, &'c AttrSet)>,
-    skipped: Option<Vec<Error>>,
-    keep_unknown: bool,
+    skipped: Vec<Error>,
 }
 
 impl<'c> Decoder<'c> {
-    /// Returns a decoder of what `writer` wrote. The release matters because 21 and 22 give one
-    /// `memory` value two meanings; [`writer_release`] finds it.
-    pub fn new(ctx: &'c Context, writer: Release) -> Decoder<'c> {
-        Decoder { ctx, writer, groups: HashMap::new(), skipped: None, keep_unknown: false }
+    /// Returns a decoder of what the writer of `route` wrote, which [`writer_release`] finds.
+    ///
+    /// LLVM 21 and 22 give some values of `memory` two meanings. If the writer is not known, such a
+    /// value is read in the way that claims less. An unknown tag is an error on any route, since
+    /// only the tag says where an attribute ends.
+    pub fn new(ctx: &'c Context, route: impl ToRoute) -> Decoder<'c> {
+        Decoder { ctx, route: route.for_input(), groups: HashMap::new(), skipped: Vec::new() }
     }
 
-    /// Sets whether a kind or value from a newer LLVM is left out and listed in
-    /// [`skipped`](Self::skipped), instead of being an error.
-    #[must_use]
-    pub fn skip_unknown(self, skip: bool) -> Decoder<'c> {
-        Decoder { skipped: skip.then(Vec::new), ..self }
-    }
-
-    /// Sets whether a kind or value from a newer LLVM is kept as an
-    /// [`UnknownAttr`](crate::UnknownAttr). This goes before [`skip_unknown`](Self::skip_unknown).
-    /// An unknown tag stays an error, since only the tag says where an attribute ends.
-    #[must_use]
-    pub fn keep_unknown(self, keep_unknown: bool) -> Decoder<'c> {
-        Decoder { keep_unknown, ..self }
-    }
-
-    /// Returns, for each attribute skipped so far, the error that it would have been.
+    /// Returns, for each attribute [skipped](crate::OnUnknown::Skip) so far, the error that it would
+    /// have been.
     pub fn skipped(&self) -> impl Iterator<Item = &Error> + Clone {
-        self.skipped.iter().flatten()
+        self.skipped.iter()
     }
 
     /// Reads the operands of a group record (block 10, code 3), and keeps the group.
@@ -67,12 +55,7 @@ impl<'c> Decoder<'c> {
     /// Fails, giving the operand and the number at fault, for an unknown kind, tag or `memory`
     /// layout, a value that its kind cannot have, or a record that is cut short.
     pub fn group(&mut self, record: &[u64]) -> Result<(), Error> {
-        let on_unknown = match &mut self.skipped {
-            _ if self.keep_unknown => OnUnknown::Keep,
-            Some(skipped) => OnUnknown::Skip(skipped),
-            None => OnUnknown::Fail,
-        };
-        let group = group::decode(record, self.writer, on_unknown)?;
+        let group = group::decode(record, self.route, &mut self.skipped)?;
         self.groups.insert(group.id, (group.place, self.ctx.intern(&group.attrs)));
         Ok(())
     }

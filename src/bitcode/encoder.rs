@@ -13,7 +13,8 @@ use super::wire::{
 use crate::releases::integer::{is_flag, memory_layout, to_integer};
 use crate::releases::{Loss, Lowered, Spelled, lower};
 use crate::{
-    Attr, AttrList, AttrSet, Attrs, Error, ErrorKind, IntRange, Origin, Place, Release, Type,
+    Attr, AttrList, AttrSet, Attrs, Error, ErrorKind, IntRange, Place, Release, Route, ToRoute,
+    Type,
 };
 
 /// Writes the group and list records of one module, for any LLVM from 5 on.
@@ -23,13 +24,13 @@ use crate::{
 /// [`Printer::print_for`](crate::text::Printer::print_for).
 #[derive(Clone, Debug)]
 pub struct Encoder {
-    release: Release,
+    route: Route,
     /// Each record starts with its id, which the numbering leaves out.
     groups: Vec<Vec<u64>>,
     group_ids: HashMap<Vec<u64>, u64>,
     lists: Vec<Arc<[u64]>>,
     list_ids: HashMap<Arc<[u64]>, u64>,
-    added: HashMap<(AttrList, Origin), u64>,
+    added: HashMap<(AttrList, Route), u64>,
     /// Many lists may share one large set, which is then encoded once.
     encoded: HashMap<SetUse, EncodedSet>,
     losses: Vec<Loss>,
@@ -40,7 +41,7 @@ pub struct Encoder {
 struct SetUse {
     address: usize,
     place: Place,
-    origin: Origin,
+    route: Route,
 }
 
 #[derive(Clone, Debug)]
@@ -51,10 +52,10 @@ struct EncodedSet {
 }
 
 impl Encoder {
-    /// Returns an encoder of records that `release` reads.
-    pub fn new(release: Release) -> Encoder {
+    /// Returns an encoder of records that the reader of `route` accepts.
+    pub fn new(route: impl ToRoute) -> Encoder {
         Encoder {
-            release,
+            route: route.for_output(),
             groups: Vec::new(),
             group_ids: HashMap::new(),
             lists: Vec::new(),
@@ -65,6 +66,12 @@ impl Encoder {
         }
     }
 
+    /// Changes the route for the lists that follow, such as a call's after a function's. The reader
+    /// stays the same, since all the records go into one module.
+    pub fn set_route(&mut self, route: Route) {
+        self.route = route.reader(self.route.reader);
+    }
+
     /// Adds `list`, and returns the number by which a function or call refers to it. That is 0 if
     /// it is empty, or has lost all that it had.
     ///
@@ -73,25 +80,18 @@ impl Encoder {
     /// an unknown one, a type that is not an id, a string that holds a NUL byte, or a release
     /// before 5.
     pub fn add(&mut self, list: &AttrList) -> Result<u64, Error> {
-        self.add_from(list, Origin::new())
-    }
-
-    /// Like [`add`](Self::add), for a list of which the host knows where it came from.
-    ///
-    /// # Errors
-    /// Fails as `add` does.
-    pub fn add_from(&mut self, list: &AttrList, origin: Origin) -> Result<u64, Error> {
-        let key = (list.clone(), origin);
+        let route = self.route;
+        let key = (list.clone(), route);
         if let Some(id) = self.added.get(&key) {
             return Ok(*id);
         }
         let use_of =
-            |place, set: &AttrSet| SetUse { address: ptr::from_ref(set).addr(), place, origin };
+            |place, set: &AttrSet| SetUse { address: ptr::from_ref(set).addr(), place, route };
         // All is encoded before anything is numbered, so that a failure leaves no trace.
         let unseen =
             list.iter().filter(|(place, set)| !self.encoded.contains_key(&use_of(*place, set)));
-        let fresh = unseen
-            .map(|(place, set)| Ok((use_of(place, set), self.encode_group(origin, place, set)?)));
+        let fresh =
+            unseen.map(|(place, set)| Ok((use_of(place, set), encode_group(route, place, set)?)));
         for (set_use, (group, losses)) in fresh.collect::<Result<Vec<_>, Error>>()? {
             let group_id = group.map(|group| self.number_group(group));
             self.encoded.insert(set_use, EncodedSet { group_id, losses });
@@ -134,59 +134,56 @@ impl Encoder {
             id
         })
     }
+}
 
-    /// The record without its id, unless nothing is left of the set.
-    fn encode_group(
-        &self,
-        origin: Origin,
-        place: Place,
-        attrs: &Attrs,
-    ) -> Result<(Option<Vec<u64>>, Vec<Loss>), Error> {
-        let Lowered { attrs: spelled, losses } = lower(self.release, origin, place, attrs)?;
-        let mut record = vec![place.to_llvm_index()?.into()];
-        for item in &spelled {
-            match item {
-                Spelled::Retired(retired) => record.extend([tag::FLAG, retired.code.into()]),
-                Spelled::Live(attr) => {
-                    self.encode_attr(&mut record, attr).map_err(|error| error.within(place))?
-                }
+/// The record without its id, unless nothing is left of the set.
+fn encode_group(
+    route: Route,
+    place: Place,
+    attrs: &Attrs,
+) -> Result<(Option<Vec<u64>>, Vec<Loss>), Error> {
+    let Lowered { attrs: spelled, losses } = lower(route, place, attrs)?;
+    let release = route.target()?;
+    let mut record = vec![place.to_llvm_index()?.into()];
+    for item in &spelled {
+        match item {
+            Spelled::Retired(retired) => record.extend([tag::FLAG, retired.code.into()]),
+            Spelled::Live(attr) => {
+                encode_attr(release, &mut record, attr).map_err(|error| error.within(place))?
             }
         }
-        Ok(((!spelled.is_empty()).then_some(record), losses))
     }
+    Ok(((!spelled.is_empty()).then_some(record), losses))
+}
 
-    fn encode_attr(&self, record: &mut Vec<u64>, attr: &Attr) -> Result<(), Error> {
-        let Some(kind) = attr.kind() else { return encode_string(record, attr) };
-        let code = kind.row().code.into();
-        if let Some(ty) = attr.as_type() {
-            match ty.id() {
-                Some(id) => record.extend([tag::TYPE, code, id]),
-                None if *ty != Type::NONE => {
-                    return Err(Error::of(
-                        ErrorKind::Unsupported,
-                        format!(
-                            "`{attr}` needs a type id: map its type with `Context::import_with`"
-                        ),
-                    ));
-                }
-                None if is_flag(self.release, kind) => record.extend([tag::FLAG, code]),
-                None => record.extend([tag::MISSING_TYPE, code]),
+fn encode_attr(release: Release, record: &mut Vec<u64>, attr: &Attr) -> Result<(), Error> {
+    let Some(kind) = attr.kind() else { return encode_string(record, attr) };
+    let code = kind.row().code.into();
+    if let Some(ty) = attr.as_type() {
+        match ty.id() {
+            Some(id) => record.extend([tag::TYPE, code, id]),
+            None if *ty != Type::NONE => {
+                return Err(Error::of(
+                    ErrorKind::Unsupported,
+                    format!("`{attr}` needs a type id: map its type with `Context::import_with`"),
+                ));
             }
-        } else if let Some(range) = attr.as_range() {
-            record.extend([tag::RANGE, code, range.width().into()]);
-            encode_bounds(record, range);
-        } else if let Some(ranges) = attr.as_byte_ranges() {
-            record.extend([tag::RANGE_LIST, code, ranges.iter().len() as u64, BYTE_RANGE_WIDTH]);
-            record
-                .extend(ranges.iter().flat_map(|range| [range.start, range.end]).map(from_signed));
-        } else if let Some(integer) = to_integer(self.release, attr) {
-            let layout = attr.as_memory().map_or(0, |_| memory_layout(self.release));
-            record.extend([tag::INTEGER, code, layout << MEMORY_LAYOUT_SHIFT | integer]);
-        } else {
-            record.extend([tag::FLAG, code]);
+            None if is_flag(release, kind) => record.extend([tag::FLAG, code]),
+            None => record.extend([tag::MISSING_TYPE, code]),
         }
-        Ok(())
+    } else if let Some(range) = attr.as_range() {
+        record.extend([tag::RANGE, code, range.width().into()]);
+        encode_bounds(record, range);
+    } else if let Some(ranges) = attr.as_byte_ranges() {
+        record.extend([tag::RANGE_LIST, code, ranges.iter().len() as u64, BYTE_RANGE_WIDTH]);
+        record.extend(ranges.iter().flat_map(|range| [range.start, range.end]).map(from_signed));
+    } else if let Some(integer) = to_integer(release, attr) {
+        let layout = attr.as_memory().map_or(0, |_| memory_layout(release));
+        record.extend([tag::INTEGER, code, layout << MEMORY_LAYOUT_SHIFT | integer]);
+    } else {
+        record.extend([tag::FLAG, code]);
     }
+    Ok(())
 }
 
 fn encode_string(record: &mut Vec<u64>, attr: &Attr) -> Result<(), Error> {

@@ -6,11 +6,11 @@ use alloc::vec::Vec;
 
 use super::wire::{BYTE_RANGE_WIDTH, MEMORY_LAYOUT_SHIFT, UPPER_WORD_COUNT_SHIFT, tag, to_signed};
 use crate::attr::row::Payload;
-use crate::releases::integer::{from_integer, memory_layout, release_of_memory_layout};
+use crate::releases::integer::{from_integer, memory_layout, releases_of_memory_layout};
 use crate::releases::{Name, Upgrade};
 use crate::{
-    Attr, AttrBuilder, ByteRanges, Error, ErrorKind, IntRange, Kind, Place, Release, Type,
-    UnknownAttr,
+    Attr, AttrBuilder, ByteRanges, Error, ErrorKind, IntRange, Kind, OnUnknown, Place, Release,
+    Route, Type, UnknownAttr,
 };
 
 pub(crate) struct Group {
@@ -23,24 +23,17 @@ pub(crate) struct Group {
     pub(crate) memory_writer: Option<Release>,
 }
 
-/// What to do with a kind or value that only a newer LLVM could have written.
-pub(crate) enum OnUnknown<'a> {
-    Fail,
-    /// Leave it out, and describe it here.
-    Skip(&'a mut Vec<Error>),
-    Keep,
-}
-
+/// Each attribute that the route leaves out is described in `skipped`.
 pub(crate) fn decode(
     record: &[u64],
-    writer: Release,
-    on_unknown: OnUnknown<'_>,
+    route: Route,
+    skipped: &mut Vec<Error>,
 ) -> Result<Group, Error> {
     let [id, slot, _, ..] = *record else {
         let found = record.len();
         return Err(damaged(format!("a group record needs at least 3 operands, found {found}")));
     };
-    let mut reader = GroupReader { record, next: 2, writer, on_unknown, memory_writer: None };
+    let mut reader = GroupReader { record, next: 2, route, skipped, memory_writer: None };
     let attrs = place(slot).and_then(|place| Ok((place, reader.attrs(place)?)));
     let operand = reader.next - 1;
     let (place, attrs) = attrs
@@ -76,8 +69,8 @@ enum Value<'a> {
 struct GroupReader<'a, 'u> {
     record: &'a [u64],
     next: usize,
-    writer: Release,
-    on_unknown: OnUnknown<'u>,
+    route: Route,
+    skipped: &'u mut Vec<Error>,
     memory_writer: Option<Release>,
 }
 
@@ -145,11 +138,11 @@ impl<'a> GroupReader<'a, '_> {
             (Some(name), _) => Err(damaged(format!("`{}` takes no value", name.spelling()))),
             (None, _) => Err(unknown(format!("unknown attribute code {code}"))),
         };
-        match (attr, &mut self.on_unknown) {
+        match (attr, self.route.on_unknown) {
             (Ok(attr), _) => attr.into_iter().for_each(|attr| attrs.add(attr)),
             (Err(error), _) if error.kind() != ErrorKind::UnknownAttribute => return Err(error),
             (Err(error), OnUnknown::Fail) => return Err(error.with_keep_unknown_hint()),
-            (Err(error), OnUnknown::Skip(skipped)) => skipped.push(error),
+            (Err(error), OnUnknown::Skip) => self.skipped.push(error),
             (Err(_), OnUnknown::Keep) => {
                 let value = &self.record[value_start..self.next];
                 attrs.add(UnknownAttr::from_record(tag, code, value).into());
@@ -211,11 +204,24 @@ impl<'a> GroupReader<'a, '_> {
 
     fn memory(&mut self, value: u64) -> Result<Attr, Error> {
         let (layout, newest) = (value >> MEMORY_LAYOUT_SHIFT, memory_layout(Release::NEWEST));
-        let release = release_of_memory_layout(layout, self.writer).ok_or_else(|| {
+        let mut releases = releases_of_memory_layout(layout);
+        let latest = releases.clone().last().ok_or_else(|| {
             Error::new(format!("unknown `memory` layout {layout}: expected 0 to {newest}"))
         })?;
-        self.memory_writer = Some(release);
-        from_integer(release, Kind::MEMORY, value & ((1 << MEMORY_LAYOUT_SHIFT) - 1))
+        let read =
+            |release| from_integer(release, Kind::MEMORY, value & ((1 << MEMORY_LAYOUT_SHIFT) - 1));
+        let nearest = self.route.writer.and_then(|writer| {
+            releases.clone().min_by_key(|release| release.major().abs_diff(writer.major()))
+        });
+        self.memory_writer = nearest.or(Some(latest));
+        match nearest {
+            Some(release) => read(release),
+            // The oldest release that can have written the value claims least with it: it allows
+            // in the locations that it lacks what it allows in "other" memory.
+            None => {
+                releases.find_map(|release| read(release).ok()).map_or_else(|| read(latest), Ok)
+            }
+        }
     }
 }
 

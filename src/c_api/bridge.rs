@@ -1,13 +1,14 @@
 //! One LLVM library, and its numbers for the kinds.
 
 use alloc::format;
+use alloc::sync::Arc;
 use core::fmt;
 
 use hashbrown::HashMap;
 
 use crate::attr::retired::RETIRED;
-use crate::releases::{Change, Name, check_writable};
-use crate::{Error, ErrorKind, Kind, Release};
+use crate::releases::{Change, Name};
+use crate::{Error, ErrorKind, Kind, Release, Route, ToRoute};
 
 /// Carries whole sets to and from the C API of one LLVM library, of any release from 5 on.
 ///
@@ -38,23 +39,30 @@ use crate::{Error, ErrorKind, Kind, Release};
 #[derive(Clone)]
 pub struct Bridge {
     release: Release,
+    pub(super) route: Route,
+    /// Shared, so that a clone for another route costs little.
+    kinds: Arc<Kinds>,
+}
+
+#[derive(Default)]
+struct Kinds {
     numbers: HashMap<&'static str, u32>,
     names: HashMap<u32, Name>,
 }
 
 impl Bridge {
-    /// Returns the bridge to the library of `release`, whose `LLVMGetEnumAttributeKindForName` is
-    /// `kind_for_name`. That is asked once for each name, and only here.
+    /// Returns the bridge to the library that is the reader of `route`, and whose
+    /// `LLVMGetEnumAttributeKindForName` is `kind_for_name`. That is asked once for each name.
     ///
     /// # Errors
-    /// Fails for a release before 5, and if the library has other kinds than `release`: it is then
+    /// Fails for a release before 5, and if the library has other kinds than the reader: it is then
     /// another release, whose values would be misread.
     pub fn new(
-        release: Release,
+        route: impl ToRoute,
         mut kind_for_name: impl FnMut(&str) -> u32,
     ) -> Result<Bridge, Error> {
-        check_writable(release)?;
-        let mut bridge = Bridge { release, numbers: HashMap::new(), names: HashMap::new() };
+        let route = route.for_output();
+        let (release, mut kinds) = (route.target()?, Kinds::default());
         for name in Kind::all().map(Name::Live).chain(RETIRED.iter().map(Name::Retired)) {
             let (spelling, number) = (name.spelling(), kind_for_name(name.spelling()));
             let is_known = number != 0;
@@ -65,26 +73,32 @@ impl Bridge {
                 )));
             }
             if is_known {
-                bridge.numbers.insert(spelling, number);
-                bridge.names.insert(number, name);
+                kinds.numbers.insert(spelling, number);
+                kinds.names.insert(number, name);
             }
         }
-        Ok(bridge)
+        Ok(Bridge { release, route, kinds: Arc::new(kinds) })
     }
 
-    /// Returns the library's release, which is the [writer](crate::Origin::writer) of what is imported.
+    /// Returns the library's release, which is the [writer](Route::writer) of what is imported.
     pub const fn release(&self) -> Release {
         self.release
+    }
+
+    /// Changes the route for the sets that follow, such as a call's after a function's. The reader
+    /// stays the library. A clone of a bridge is cheap, for a host that needs several routes at once.
+    pub fn set_route(&mut self, route: Route) {
+        self.route = route.reader(self.release);
     }
 
     pub(super) fn number(&self, spelling: &str) -> Result<u32, Error> {
         let lacking =
             || Error::of(ErrorKind::Unsupported, format!("{} lacks `{spelling}`", self.release));
-        self.numbers.get(spelling).copied().ok_or_else(lacking)
+        self.kinds.numbers.get(spelling).copied().ok_or_else(lacking)
     }
 
     pub(super) fn name(&self, number: u32) -> Result<Name, Error> {
-        self.names.get(&number).copied().ok_or_else(|| {
+        self.kinds.names.get(&number).copied().ok_or_else(|| {
             let message =
                 format!("unknown attribute kind {number}: expected one of {}'s", self.release);
             Error::of(ErrorKind::UnknownAttribute, message)
@@ -104,6 +118,6 @@ fn has_name(release: Release, name: Name) -> bool {
 
 impl fmt::Debug for Bridge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Bridge").field("release", &self.release).finish_non_exhaustive()
+        f.debug_struct("Bridge").field("route", &self.route).finish_non_exhaustive()
     }
 }

@@ -8,7 +8,7 @@ use super::record::Record;
 use crate::releases::integer::to_integer;
 use crate::releases::{Change, Spelled, lower};
 use crate::rules::Loss;
-use crate::{Attr, Attrs, Error, ErrorKind, Kind, Origin, Place, Type};
+use crate::{Attr, Attrs, Error, ErrorKind, Kind, Place, Type};
 
 /// A set as one library's C API takes it, from [`Bridge::export`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,20 +38,7 @@ impl Bridge {
     /// # Errors
     /// Fails where `print_for` does, and for `preallocated` in 11, which needs its type.
     pub fn export(&self, place: Place, attrs: &Attrs) -> Result<Exported, Error> {
-        self.export_from(Origin::new(), place, attrs)
-    }
-
-    /// Like [`export`](Self::export), for a set whose [`Origin`] is known.
-    ///
-    /// # Errors
-    /// Fails as `export` does.
-    pub fn export_from(
-        &self,
-        origin: Origin,
-        place: Place,
-        attrs: &Attrs,
-    ) -> Result<Exported, Error> {
-        let lowered = lower(self.release(), origin, place, attrs)?;
+        let lowered = lower(self.route, place, attrs)?;
         let mut exported = Exported { records: Vec::new(), losses: lowered.losses };
         for spelled in lowered.attrs {
             let record = match spelled {

@@ -8,13 +8,14 @@ use super::record::Record;
 use crate::attr::row::Payload;
 use crate::releases::integer::from_integer;
 use crate::releases::{Name, Upgrade};
-use crate::{Attr, AttrBuilder, Attrs, Error, IntRange, Kind, Place, Type};
+use crate::{Attr, AttrBuilder, Attrs, Error, ErrorKind, IntRange, Kind, OnUnknown, Place, Type};
 
 /// A set that was read through the C API, from [`Bridge::import`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Imported {
     attrs: AttrBuilder,
     unread: Vec<Kind>,
+    unknown: Vec<Record>,
 }
 
 impl Imported {
@@ -35,6 +36,13 @@ impl Imported {
     pub fn unread(&self) -> &[Kind] {
         &self.unread
     }
+
+    /// Returns the records whose kind or value this crate does not know, on a route where that is
+    /// [no error](OnUnknown). They are not in the set, since their numbers mean something only to
+    /// this library. The host may give them back to it as they are.
+    pub fn unknown(&self) -> &[Record] {
+        &self.unknown
+    }
 }
 
 impl Bridge {
@@ -42,17 +50,25 @@ impl Bridge {
     /// API would not show.
     ///
     /// # Errors
-    /// Fails for a number that is no kind of the release, and for a value that its kind cannot have.
+    /// Fails for a value that its kind cannot have, and, unless the route allows it, for a kind or
+    /// value that this crate does not know.
     pub fn import(
         &self,
         place: Place,
         records: impl IntoIterator<Item = Record>,
     ) -> Result<Imported, Error> {
         let (mut upgrade, mut unread) = (Upgrade::new(Some(place)), Vec::new());
+        let mut unknown = Vec::new();
+        let takes_unknown = self.route.on_unknown != OnUnknown::Fail;
         for record in records {
-            self.read(record, &mut upgrade, &mut unread).map_err(|error| error.within(place))?;
+            match self.read(&record, &mut upgrade, &mut unread) {
+                Err(error) if takes_unknown && error.kind() == ErrorKind::UnknownAttribute => {
+                    unknown.push(record)
+                }
+                result => result.map_err(|error| error.within(place))?,
+            }
         }
-        Ok(Imported { attrs: upgrade.finish(), unread })
+        Ok(Imported { attrs: upgrade.finish(), unread, unknown })
     }
 
     /// The kind of a record that is not a plain flag, as every retired kind was.
@@ -65,12 +81,12 @@ impl Bridge {
 
     fn read(
         &self,
-        record: Record,
+        record: &Record,
         upgrade: &mut Upgrade,
         unread: &mut Vec<Kind>,
     ) -> Result<(), Error> {
-        let attr = match record {
-            Record::String { key, value } => Attr::string(key, value),
+        let attr = match *record {
+            Record::String { ref key, ref value } => Attr::string(key, value),
             Record::Enum { kind, value } => {
                 if value == 0 && upgrade.add_if_retired(self.name(kind)?).is_some() {
                     return Ok(());
@@ -80,12 +96,16 @@ impl Bridge {
                     kind if value == 0 && kind.row().payload == Payload::Type => {
                         Attr::with_type(kind, Type::NONE)?
                     }
+                    kind if kind.row().payload.may_gain_values() => {
+                        from_integer(self.release(), kind, value)
+                            .map_err(|error| error.of_kind(ErrorKind::UnknownAttribute))?
+                    }
                     kind => from_integer(self.release(), kind, value)?,
                 }
             }
-            Record::Type { kind, ty } => Attr::with_type(self.live_kind(kind)?, ty)?,
-            Record::Range { kind, bits, lower, upper } => match self.live_kind(kind)? {
-                Kind::RANGE => Attr::range(IntRange::from_words(bits, &lower, &upper)?),
+            Record::Type { kind, ref ty } => Attr::with_type(self.live_kind(kind)?, ty.clone())?,
+            Record::Range { kind, bits, ref lower, ref upper } => match self.live_kind(kind)? {
+                Kind::RANGE => Attr::range(IntRange::from_words(bits, lower, upper)?),
                 kind => return Err(Error::new(format!("`{kind}` takes no range"))),
             },
             Record::Opaque { kind } => {

@@ -7,7 +7,8 @@
 //! attribute is left for [`verify`](crate::rules::verify) to report.
 //!
 //! ```
-//! use irattr::{Context, Kind, Place, module};
+//! use irattr::module::Reader;
+//! use irattr::{Context, Kind, Place};
 //!
 //! let text = "
 //!     define void @f(ptr nocapture %p) #0 {
@@ -15,7 +16,7 @@
 //!       ret void
 //!     }
 //!     attributes #0 = { nounwind }";
-//! let modules = module::read(&Context::new(), text)?;
+//! let modules = Reader::new().read(&Context::new(), text)?;
 //! let function = &modules[0].functions()[0];
 //! assert_eq!(function.name(), "@f");
 //! assert!(function.attrs().has(Place::Function, Kind::NO_UNWIND));
@@ -43,7 +44,7 @@ pub(crate) use convention::Convention;
 pub use edit::{Edit, Edited, Warning};
 pub use linkage::Linkage;
 pub use model::{Module, Skipped};
-pub use reader::{Reader, is_bitcode, read};
+pub use reader::{Reader, is_bitcode};
 pub use site::{Callee, Site};
 pub use symbols::{Alias, Function, Global};
 

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::site::{Callee, Site};
 use super::symbols::{Alias, Function, Global};
 use crate::types::{DataLayout, Flat, Layout};
-use crate::{AttrList, Origin, Release, Type, ValueType};
+use crate::{AttrList, Release, Route, Type, ValueType};
 
 /// The functions and global variables of one module, with their attributes.
 #[derive(Clone, Debug)]
@@ -84,14 +84,14 @@ impl Module {
         self.header.data_layout.as_deref()
     }
 
-    /// Returns the release that wrote the module: the one [stated](super::Reader::writer), or else
+    /// Returns the release that wrote the module: the one [stated](super::Reader::route), or else
     /// the one that bitcode names.
     pub fn writer(&self) -> Option<Release> {
         self.header.writer
     }
 
     /// Returns what writing this module's sets for a release needs to know: its writer and its
-    /// target. Add [`Site::kind`] to it for the sets of a function or call.
+    /// target. Add the reader to it, and [`Site::kind`] for the sets of a function or call.
     ///
     /// ```
     /// use irattr::text::Printer;
@@ -101,17 +101,17 @@ impl Module {
     /// let text = r#"
     ///     target triple = "aarch64-linux-gnu"
     ///     declare void @f() memory(inaccessiblemem: read)"#;
-    /// let modules = Reader::new().writer(Release::LLVM_22).read(&Context::new(), text)?;
+    /// let modules = Reader::new().route(Release::LLVM_22).read(&Context::new(), text)?;
     /// let site = modules[0].functions()[0].site();
-    /// let printer = Printer::new().origin(modules[0].origin().site(site.kind()));
+    /// let route = modules[0].route().site(site.kind()).reader(Release::LLVM_23);
     /// let set = site.attrs().get(Place::Function);
-    /// let printed = printer.print_for(Release::LLVM_23, Place::Function, set)?;
+    /// let printed = Printer::new().print_for(route, Place::Function, set)?;
     /// assert_eq!(printed.text(), "memory(inaccessiblemem: read, target_mem: read)");
     /// # Ok::<(), irattr::Error>(())
     /// ```
-    pub fn origin(&self) -> Origin {
-        let origin = Origin::new().triple(self.triple().unwrap_or_default());
-        self.writer().or(self.header.memory_writer).map_or(origin, |writer| origin.writer(writer))
+    pub fn route(&self) -> Route {
+        let writer = self.writer().or(self.header.memory_writer);
+        Route::new().writer(writer).triple(self.triple().unwrap_or_default())
     }
 
     /// Returns the size and alignment, under the module's data layout, of a type that one of its
@@ -126,7 +126,7 @@ impl Module {
     ///     target datalayout = "i64:64"
     ///     %Pair = type { i8, i64 }
     ///     declare void @f(ptr byval(%Pair))"#;
-    /// let modules = Reader::new().signatures(true).read(&Context::new(), text)?;
+    /// let modules = Reader::new().read(&Context::new(), text)?;
     /// let layout = modules[0].layout_of(&Type::named("Pair")).unwrap();
     /// assert_eq!((layout.size(), layout.align().bytes()), (16, 8));
     /// # Ok::<(), irattr::Error>(())
@@ -152,8 +152,8 @@ impl Module {
         sites.map(Site::attrs).chain(self.globals.iter().map(|global| &global.list))
     }
 
-    /// Returns all that the module has and these lists lack: each attribute passed over by
-    /// [`skip_unknown`](super::Reader::skip_unknown), and each use of a group that hand-written
+    /// Returns all that the module has and these lists lack: each attribute that was
+    /// [skipped](crate::OnUnknown::Skip), and each use of a group that hand-written
     /// text never defines, which LLVM ignores too.
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped

@@ -1,14 +1,17 @@
 //! What the caller asks of both readers.
 
-use crate::Release;
+use crate::Route;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Options {
-    pub(super) skip_unknown: bool,
-    pub(super) keep_unknown: bool,
+    pub(super) route: Route,
     pub(super) signatures: bool,
-    pub(super) writer: Option<Release>,
-    pub(super) release: Option<Release>,
     /// Whether to note all that an edit of the text needs. It goes with `signatures`.
     pub(super) for_editing: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { route: Route::new(), signatures: true, for_editing: false }
+    }
 }

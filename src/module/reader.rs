@@ -3,29 +3,22 @@
 use super::model::Module;
 use super::options::Options;
 use super::{bc, ll};
-use crate::{Context, Error, Release};
-
-/// Reads the modules of a file with the default options. See [`Reader::read`].
-///
-/// # Errors
-/// Fails as [`Reader::read`] does.
-pub fn read(ctx: &Context, bytes: impl AsRef<[u8]>) -> Result<Vec<Module>, Error> {
-    Reader::new().read(ctx, bytes)
-}
+use crate::{Context, Error, ToRoute};
 
 /// Returns whether `bytes` start as bitcode does, wrapped or not.
 pub fn is_bitcode(bytes: &[u8]) -> bool {
     bc::is_bitcode(bytes)
 }
 
-/// The options for reading modules.
+/// Reads modules, from text or bitcode.
 ///
 /// ```
-/// use irattr::Context;
 /// use irattr::module::Reader;
+/// use irattr::{Context, OnUnknown, Route};
 ///
 /// let text = "declare void @f(i32 nonnull) invented_later(3)";
-/// let modules = Reader::new().skip_unknown(true).signatures(true).read(&Context::new(), text)?;
+/// let route = Route::new().on_unknown(OnUnknown::Skip);
+/// let modules = Reader::new().route(route).read(&Context::new(), text)?;
 /// assert_eq!(modules[0].skipped()[0].to_string(), "line 1: unknown attribute `invented_later(3)`");
 ///
 /// let site = modules[0].functions()[0].site();
@@ -37,56 +30,24 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 pub struct Reader(pub(super) Options);
 
 impl Reader {
-    /// Returns a reader with every option off.
+    /// Returns a reader that finds all there is to know, and refuses an unknown attribute.
     pub fn new() -> Reader {
         Reader::default()
     }
 
-    /// Sets whether an attribute that this crate does not know is left out and listed in
-    /// [`Module::skipped`], instead of being an error.
+    /// States which release wrote the input, and what happens to an unknown attribute. Text does not
+    /// name its writer, and for bitcode a writer that is stated here overrides the file's.
     #[must_use]
-    pub fn skip_unknown(self, skip_unknown: bool) -> Reader {
-        Reader(Options { skip_unknown, ..self.0 })
-    }
-
-    /// Sets whether an attribute that this crate does not know is kept, as an
-    /// [`UnknownAttr`](crate::UnknownAttr), instead of being an error. With
-    /// [`skip_unknown`](Self::skip_unknown) as well, it is kept.
-    ///
-    /// ```
-    /// use irattr::module::Reader;
-    /// use irattr::{Context, Place};
-    ///
-    /// let text = "declare void @f(ptr later(4) noundef)";
-    /// let modules = Reader::new().keep_unknown(true).read(&Context::new(), text)?;
-    /// let list = modules[0].functions()[0].attrs();
-    /// assert_eq!(list.get(Place::Param(0)).as_str(), "noundef later(4)");
-    /// # Ok::<(), irattr::Error>(())
-    /// ```
-    #[must_use]
-    pub fn keep_unknown(self, keep_unknown: bool) -> Reader {
-        Reader(Options { keep_unknown, ..self.0 })
-    }
-
-    /// Pins text to the spellings of `release`: an attribute, a value of one, or a byte type that
-    /// came later is an error. It makes no difference to bitcode.
-    #[must_use]
-    pub fn release(self, release: Release) -> Reader {
-        Reader(Options { release: Some(release), ..self.0 })
+    pub fn route(self, route: impl ToRoute) -> Reader {
+        Reader(Options { route: route.for_input(), ..self.0 })
     }
 
     /// Sets whether each [`Site`](super::Site) keeps its signature, its callee and its positions
-    /// in the text, and the module the layouts of its types. Verifying needs them.
+    /// in the text, and the module the layouts of its types. They are kept by default. A host that
+    /// wants only the lists reads faster without them, but can then check nothing.
     #[must_use]
     pub fn signatures(self, signatures: bool) -> Reader {
         Reader(Options { signatures, ..self.0 })
-    }
-
-    /// States which release wrote the input. Text does not say, and for bitcode this overrides
-    /// what the file says.
-    #[must_use]
-    pub fn writer(self, writer: Release) -> Reader {
-        Reader(Options { writer: Some(writer), ..self.0 })
     }
 
     /// Reads a file's contents, whose first bytes tell text from bitcode, into lists of `ctx`.

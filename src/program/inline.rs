@@ -35,7 +35,7 @@ impl Program {
     /// let text = "
     ///     define void @checked() sanitize_address { ret void }
     ///     define void @main() { call void @checked() ret void }";
-    /// let module = &Reader::new().signatures(true).read(&Context::new(), text)?[0];
+    /// let module = &Reader::new().read(&Context::new(), text)?[0];
     /// let finding = Program::new().check_inlining(module, Rules::ANY)?.next().unwrap();
     /// assert_eq!(
     ///     finding.to_string(),

@@ -154,7 +154,7 @@ impl Program {
     /// Without signatures no call has a callee, so a check would pass whatever the modules hold.
     pub(super) fn ensure_signatures(&self, checked: &Module) -> Result<(), Error> {
         if self.is_incomplete || !checked.has_signatures {
-            let message = "every module of a program must be read with `Reader::signatures(true)`";
+            let message = "every module of a program needs its signatures, which `Reader::signatures(false)` leaves out";
             return Err(Error::of(ErrorKind::InvalidValue, message));
         }
         Ok(())

@@ -9,7 +9,7 @@
 //! use irattr::module::Reader;
 //! use irattr::program::Program;
 //!
-//! let read = |text| Reader::new().signatures(true).read(&Context::new(), text);
+//! let read = |text| Reader::new().read(&Context::new(), text);
 //! let rust = &read("declare void @put(i8 zeroext)")?[0];
 //! let c = &read("define void @put(i8 signext %c) { ret void }")?[0];
 //!
@@ -22,7 +22,7 @@
 //! assert_eq!(finding.callee().module_index(), Some(1));
 //! assert_eq!(program.check_abi(c)?.count(), 0);
 //!
-//! let without_signatures = &irattr::module::read(&Context::new(), "declare void @put(i8)")?[0];
+//! let without_signatures = &Reader::new().signatures(false).read(&Context::new(), "declare void @put(i8)")?[0];
 //! assert!(program.check_abi(without_signatures).is_err());
 //! assert!(Program::from_iter([without_signatures, c]).check_abi(c).is_err());
 //! # Ok::<(), irattr::Error>(())

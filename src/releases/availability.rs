@@ -8,7 +8,7 @@ use super::changes::Change;
 use super::locations::first_with_effects;
 use super::rows::{GAINED_PLACES, first_with_type_word, gained_payload};
 use crate::attr::row::Places;
-use crate::{Align, Attr, Error, ErrorKind, Kind, Place, Release, Type};
+use crate::{Align, Attr, Error, ErrorKind, Kind, Place, Release, Route, Type};
 
 /// The largest `align` before [`Change::LARGE_ALIGNMENTS`].
 pub(super) const LARGEST_SMALL_ALIGN: Align = Align::from_log2(29).unwrap();
@@ -101,11 +101,17 @@ pub(crate) fn lacks(release: Release, what: impl Display, since: Release) -> Err
     Error::of(ErrorKind::Unsupported, format!("{release} lacks {what}: it needs {since}"))
 }
 
-pub(crate) fn check_writable(release: Release) -> Result<(), Error> {
-    if !release.has(Change::KIND_TABLE) {
+impl Route {
+    /// The release to write for.
+    pub(crate) fn target(self) -> Result<Release, Error> {
         let (first, last) = (Change::KIND_TABLE.release().major(), Release::NEWEST.major());
-        let message = format!("cannot convert for {release}: expected {first} to {last}");
-        return Err(Error::of(ErrorKind::Unsupported, message));
+        let release = self.reader.ok_or_else(|| {
+            Error::new(format!("the route has no reader: expected LLVM {first} to {last}"))
+        })?;
+        if !release.has(Change::KIND_TABLE) {
+            let message = format!("cannot convert for {release}: expected {first} to {last}");
+            return Err(Error::of(ErrorKind::Unsupported, message));
+        }
+        Ok(release)
     }
-    Ok(())
 }

@@ -44,13 +44,11 @@ pub(crate) fn memory_layout(release: Release) -> u64 {
     MEMORY_LAYOUTS.iter().filter(|change| release.has(**change)).count() as u64
 }
 
-/// The release nearest to `writer` that writes `layout`. The layout alone is not enough: 21 and 22
-/// both write 1, with different locations.
-pub(crate) fn release_of_memory_layout(layout: u64, writer: Release) -> Option<Release> {
+/// The releases that write `layout`, oldest first. 21 and 22 both write 1, with different locations.
+pub(crate) fn releases_of_memory_layout(layout: u64) -> impl Iterator<Item = Release> + Clone {
     let majors = Kind::MEMORY.first_release().major()..=Release::NEWEST.major();
     let releases = majors.filter_map(|major| Release::new(major).ok());
-    let writing_it = releases.filter(|release| memory_layout(*release) == layout);
-    writing_it.min_by_key(|release| release.major().abs_diff(writer.major()))
+    releases.filter(move |release| memory_layout(*release) == layout)
 }
 
 /// `memory` has two bits for each location that the release knows, lowest first.

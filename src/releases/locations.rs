@@ -25,7 +25,7 @@ pub(super) fn first_with_effects(effects: MemoryEffects) -> Option<Release> {
 }
 
 /// The least effects that include `effects` and need no location that `release` lacks.
-pub(crate) fn widen(release: Release, effects: MemoryEffects) -> MemoryEffects {
+pub(super) fn widen(release: Release, effects: MemoryEffects) -> MemoryEffects {
     let missing = MemoryLocation::all().filter(|&location| !has_location(release, location));
     let mut wider = effects;
     for location in missing.clone() {

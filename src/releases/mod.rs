@@ -11,15 +11,14 @@ pub(crate) mod integer;
 mod locations;
 mod loss;
 mod lower;
-mod origin;
+mod route;
 mod rows;
 mod upgrade;
 
-pub(crate) use availability::{check_writable, first_release, lacks, places_in};
+pub(crate) use availability::{first_release, lacks, places_in};
 pub(crate) use changes::Change;
-pub(crate) use locations::widen as widen_memory;
 pub use loss::Loss;
 pub(crate) use lower::{Lowered, Spelled, lower};
-pub use origin::{Origin, SiteKind};
+pub use route::{OnUnknown, Route, SiteKind, ToRoute};
 pub(crate) use rows::finite_math_keys;
 pub(crate) use upgrade::{Name, Upgrade};

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 
 use super::printer::{Printed, Printer};
 use crate::attr::spelling::Style;
-use crate::{AttrSet, Error, Place, Release};
+use crate::{AttrSet, Error, Place, ToRoute};
 
 /// The attribute groups of a module that is being printed, numbered from 0 in order of first use.
 ///
@@ -61,18 +61,19 @@ impl<'s> Groups<'s> {
     }
 
     /// Like [`print`](Self::print), for one release of LLVM. Every group is taken to have the
-    /// printer's [origin](Printer::origin), so number a call's apart if that matters.
+    /// route's [site](crate::Route::site), so number a call's apart if that matters.
     ///
     /// A group that loses all its attributes gets no line: LLVM refuses an empty group, and ignores
     /// a use of one that is not defined.
     ///
     /// # Errors
     /// Fails as [`Printer::print_for`] does.
-    pub fn print_for(&self, release: Release, printer: &Printer<'_>) -> Result<Printed, Error> {
+    pub fn print_for(&self, route: impl ToRoute, printer: &Printer<'_>) -> Result<Printed, Error> {
         let style = Style { group: true, ..printer.style() };
+        let route = route.for_output();
         let mut all = Printed { text: String::new(), losses: Vec::new() };
         for (number, set) in self.iter().enumerate() {
-            let group = printer.print_in_style(style, release, Place::Function, set)?;
+            let group = style.print_for(route, Place::Function, set)?;
             all.text.extend((!group.text.is_empty()).then(|| line(number, &group.text)));
             all.losses.extend(group.losses);
         }

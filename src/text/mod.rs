@@ -24,5 +24,5 @@ mod unknown;
 pub(crate) mod words;
 
 pub use groups::Groups;
-pub use parser::{Parser, PlainParser};
-pub use printer::{PlainPrinter, Printed, Printer};
+pub use parser::Parser;
+pub use printer::{Printed, Printer};

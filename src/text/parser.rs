@@ -2,15 +2,18 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 
 use super::grammar::{Dialect, Grammar, Run, TypeHook};
 use super::lexer::{Class, Token};
 use super::words::may_follow_attributes;
-use crate::{AttrBuilder, AttrSet, Context, Error, Kind, Place, Release, Type};
+use crate::{
+    AttrBuilder, AttrSet, Context, Error, Kind, OnUnknown, Place, Route, ToRoute, Type, UnknownAttr,
+};
 
 /// Reads the attributes of one place as LLVM does, from text or bytes. It takes the spellings of
-/// both 22 and 23, unless it is [pinned](Self::release) to one.
+/// both 22 and 23, unless its [route](Self::route) names the writer.
 ///
 /// Retired spellings are upgraded, the last of two duplicates wins, and a kind in the wrong place
 /// is an error. For a whole string of inline attributes, [`Context::parse`] is shorter.
@@ -31,26 +34,10 @@ use crate::{AttrBuilder, AttrSet, Context, Error, Kind, Place, Release, Type};
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub struct Parser<'h> {
-    plain: PlainParser,
-    type_hook: Option<Box<TypeHook<'h>>>,
-}
-
-/// A [`Parser`] without a type hook, which is therefore `Copy`, `Send` and `Sync`.
-///
-/// ```
-/// use irattr::Place;
-/// use irattr::text::Parser;
-///
-/// let parser = Parser::new(Place::Return).keep_unknown(true).without_hook();
-/// let attrs = std::thread::spawn(move || parser.parse("nonnull")).join().unwrap()?;
-/// assert_eq!(attrs.len(), 1);
-/// # Ok::<(), irattr::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PlainParser {
     syntax: Syntax,
-    release: Option<Release>,
-    keep_unknown: bool,
+    route: Route,
+    skipped: Vec<UnknownAttr>,
+    type_hook: Option<Box<TypeHook<'h>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +49,7 @@ enum Syntax {
 
 impl<'h> Parser<'h> {
     fn of(syntax: Syntax) -> Parser<'h> {
-        PlainParser { syntax, release: None, keep_unknown: false }.into()
+        Parser { syntax, route: Route::new(), skipped: Vec::new(), type_hook: None }
     }
 
     /// Returns a parser of the inline spelling at `place`.
@@ -84,33 +71,19 @@ impl<'h> Parser<'h> {
         Parser::of(Syntax::Group)
     }
 
-    /// Pins the parser to `release`: a kind, place, value or spelling that came later is an error.
+    /// States which release wrote the text, and what happens to an unknown word or value. A kind,
+    /// place, value or spelling that came after the writer is an error.
     ///
     /// ```
     /// use irattr::text::Parser;
     /// use irattr::{Place, Release};
     ///
-    /// let error = Parser::new(Place::Function).release(Release::LLVM_22).parse("noipa").unwrap_err();
+    /// let error = Parser::new(Place::Function).route(Release::LLVM_22).parse("noipa").unwrap_err();
     /// assert_eq!(error.to_string(), "1:1: LLVM 22 lacks `noipa`: it needs LLVM 23");
     /// ```
     #[must_use]
-    pub fn release(mut self, release: Release) -> Parser<'h> {
-        self.plain.release = Some(release);
-        self
-    }
-
-    /// Sets whether a word or value from a newer LLVM is kept as an
-    /// [`UnknownAttr`](crate::UnknownAttr), instead of being an error.
-    #[must_use]
-    pub fn keep_unknown(mut self, keep_unknown: bool) -> Parser<'h> {
-        self.plain.keep_unknown = keep_unknown;
-        self
-    }
-
-    /// Returns a parser with these options but no [hook](Self::type_hook). A hook may hold
-    /// anything, so a `Parser` stays on its thread, and that one need not.
-    pub fn without_hook(&self) -> PlainParser {
-        self.plain
+    pub fn route(self, route: impl ToRoute) -> Parser<'h> {
+        Parser { route: route.for_input(), ..self }
     }
 
     /// Lets the host read the type in `byval(T)` and its kin.
@@ -131,28 +104,40 @@ impl<'h> Parser<'h> {
     /// # Errors
     /// Fails, with a span, at the first thing that is not a valid attribute for the place.
     pub fn parse(&mut self, text: impl AsRef<[u8]>) -> Result<AttrBuilder, Error> {
-        let hook = self.type_hook.as_deref_mut();
-        self.plain.read(text.as_ref(), Extent::Whole, hook).map(|(attrs, _)| attrs)
+        self.read(text.as_ref(), Extent::Whole).map(|(attrs, _)| attrs)
     }
 
     /// Reads the attributes with which `text` starts, and returns them with the number of bytes up
     /// to the end of the last.
     ///
     /// It stops without an error at whatever is not an attribute: a type, a value, `#0`, or a word
-    /// that it does not know. The host must refuse that if it is nothing of its own. With
-    /// [`keep_unknown`](Self::keep_unknown), the only words that stop it are those which LLVM's
-    /// own text has after attributes, such as types and constants.
+    /// that it does not know. The host must refuse that if it is nothing of its own. If the route
+    /// keeps or skips unknown attributes, the only words that stop it are those which LLVM's own
+    /// text has after attributes, such as types and constants.
     ///
     /// # Errors
     /// Fails, with a span in `text`, if an attribute is malformed or in the wrong place.
     pub fn parse_prefix(&mut self, text: impl AsRef<[u8]>) -> Result<(AttrBuilder, usize), Error> {
-        self.plain.read(text.as_ref(), Extent::Prefix, self.type_hook.as_deref_mut())
+        self.read(text.as_ref(), Extent::Prefix)
     }
-}
 
-impl From<PlainParser> for Parser<'_> {
-    fn from(plain: PlainParser) -> Self {
-        Parser { plain, type_hook: None }
+    /// Returns the attributes that were [skipped](OnUnknown::Skip) so far.
+    pub fn skipped(&self) -> &[UnknownAttr] {
+        &self.skipped
+    }
+
+    fn read(&mut self, text: &[u8], extent: Extent) -> Result<(AttrBuilder, usize), Error> {
+        let mut grammar = Grammar::new(text, Dialect::Llvm);
+        grammar.release = self.route.writer;
+        grammar.type_hook = self.type_hook.as_deref_mut();
+        let takes_unknown = self.route.on_unknown != OnUnknown::Fail;
+        let run = self.syntax.read(&mut grammar, extent, takes_unknown);
+        let mut attrs = run.map_err(|error| error.located(text))?;
+        if self.route.on_unknown == OnUnknown::Skip {
+            self.skipped.extend(attrs.unknown().cloned());
+            attrs.retain(|attr| attr.as_unknown().is_none());
+        }
+        Ok((attrs, grammar.lexer.used))
     }
 }
 
@@ -163,41 +148,14 @@ enum Extent {
     Prefix,
 }
 
-impl PlainParser {
-    /// Does as [`Parser::parse`].
-    ///
-    /// # Errors
-    /// Fails as that does.
-    pub fn parse(&self, text: impl AsRef<[u8]>) -> Result<AttrBuilder, Error> {
-        self.read(text.as_ref(), Extent::Whole, None).map(|(attrs, _)| attrs)
-    }
-
-    /// Does as [`Parser::parse_prefix`].
-    ///
-    /// # Errors
-    /// Fails as that does.
-    pub fn parse_prefix(&self, text: impl AsRef<[u8]>) -> Result<(AttrBuilder, usize), Error> {
-        self.read(text.as_ref(), Extent::Prefix, None)
-    }
-
-    fn read<'s>(
-        &self,
-        text: &'s [u8],
-        extent: Extent,
-        type_hook: Option<&'s mut TypeHook<'_>>,
-    ) -> Result<(AttrBuilder, usize), Error> {
-        let mut grammar = Grammar::new(text, Dialect::Llvm);
-        (grammar.release, grammar.type_hook) = (self.release, type_hook);
-        let attrs = self.read_run(&mut grammar, extent).map_err(|error| error.located(text))?;
-        Ok((attrs, grammar.lexer.used))
-    }
-
-    fn read_run(
-        &self,
+impl Syntax {
+    fn read(
+        self,
         grammar: &mut Grammar<'_, '_>,
         extent: Extent,
+        takes_unknown: bool,
     ) -> Result<AttrBuilder, Error> {
-        let mut run = match self.syntax {
+        let mut run = match self {
             Syntax::Inline(place) => Run::new(Some(place)),
             Syntax::Declaration => Run::new(Some(Place::Function)),
             Syntax::Group => Run::group(),
@@ -205,11 +163,11 @@ impl PlainParser {
         let keeps = |grammar: &Grammar<'_, '_>, word: Token<'_>| {
             let is_inside = grammar.lexer.token.start != word.start;
             let ends_prefix = || grammar.at_type() || may_follow_attributes(word.text);
-            self.keep_unknown && (extent == Extent::Whole || is_inside || !ends_prefix())
+            takes_unknown && (extent == Extent::Whole || is_inside || !ends_prefix())
         };
         let mut first = grammar.lexer.token;
         while grammar.attribute_or_unknown(&mut run, keeps)? {
-            if self.syntax == Syntax::Declaration && first.text == Kind::BUILTIN.name().as_bytes() {
+            if self == Syntax::Declaration && first.text == Kind::BUILTIN.name().as_bytes() {
                 return Err(first.error("`builtin` applies only to calls"));
             }
             first = grammar.lexer.token;
@@ -218,7 +176,7 @@ impl PlainParser {
             return Err(grammar.not_an_attribute("the end"));
         }
         let attrs = run.finish();
-        if self.syntax == Syntax::Group && attrs.is_empty() {
+        if self == Syntax::Group && attrs.is_empty() {
             return Err(grammar.lexer.expected("at least one attribute in the group"));
         }
         Ok(attrs)
@@ -227,7 +185,8 @@ impl PlainParser {
 
 impl fmt::Debug for Parser<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Parser").field("options", &self.plain).finish_non_exhaustive()
+        let mut parser = f.debug_struct("Parser");
+        parser.field("syntax", &self.syntax).field("route", &self.route).finish_non_exhaustive()
     }
 }
 

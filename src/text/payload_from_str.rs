@@ -26,7 +26,7 @@ macro_rules! from_str {
 
 from_str! {
     Access: |lexer| lexer.name_in(&Access::NAMES);
-    Align: |lexer| Align::from_bytes(lexer.unsigned(u64::MAX)?);
+    Align: |lexer| Ok(Align::from_bytes(lexer.unsigned(u64::MAX)?)?);
     AllocSize: payloads::alloc_size;
     ByteRanges: payloads::byte_ranges;
     Captures: payloads::captures;

@@ -8,7 +8,7 @@ use core::fmt;
 
 use crate::attr::spelling::{SpellId, Style};
 use crate::releases::{Change, Loss, Lowered, Spelled, lower};
-use crate::{Attr, AttrList, Attrs, Error, ErrorKind, Origin, Place, Release, Type};
+use crate::{Attr, Attrs, Error, ErrorKind, Place, Route, ToRoute, Type};
 
 /// Prints attributes in the group spelling, with the host's types, or for one release of LLVM.
 ///
@@ -27,16 +27,8 @@ use crate::{Attr, AttrList, Attrs, Error, ErrorKind, Origin, Place, Release, Typ
 /// ```
 #[derive(Default)]
 pub struct Printer<'h> {
-    plain: PlainPrinter,
-    type_hook: Option<Box<SpellId<'h>>>,
-}
-
-/// A [`Printer`] without a type hook, which is therefore `Copy`, `Send` and `Sync`.
-/// [`Printer::without_hook`] makes one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct PlainPrinter {
     group: bool,
-    origin: Origin,
+    type_hook: Option<Box<SpellId<'h>>>,
 }
 
 impl<'h> Printer<'h> {
@@ -47,21 +39,7 @@ impl<'h> Printer<'h> {
 
     /// Returns a printer of what stands between the braces of `attributes #N = { ... }`.
     pub fn group() -> Printer<'h> {
-        PlainPrinter { group: true, origin: Origin::new() }.into()
-    }
-
-    /// States where the attributes came from, which [`print_for`](Self::print_for) takes into
-    /// account.
-    #[must_use]
-    pub fn origin(mut self, origin: Origin) -> Printer<'h> {
-        self.plain.origin = origin;
-        self
-    }
-
-    /// Returns a printer with these options but no [hook](Self::type_hook). A hook may hold
-    /// anything, so a `Printer` stays on its thread, and that one need not.
-    pub fn without_hook(&self) -> PlainPrinter {
-        self.plain
+        Printer { group: true, type_hook: None }
     }
 
     /// Lets the host spell its [type ids](crate::Type::from_id). An id for which `hook` returns
@@ -75,7 +53,7 @@ impl<'h> Printer<'h> {
     }
 
     pub(super) fn style(&self) -> Style<'_> {
-        Style { group: self.plain.group, joins_targets: false, spell_id: self.type_hook.as_deref() }
+        Style { group: self.group, joins_targets: false, spell_id: self.type_hook.as_deref() }
     }
 
     /// Returns the attributes as they are. What LLVM 22 can hold is in its order and spelling,
@@ -84,7 +62,8 @@ impl<'h> Printer<'h> {
         self.style().print(attrs)
     }
 
-    /// Returns text that `release` accepts at `place`, and that claims no more than `attrs` does.
+    /// Returns text that the reader of `route` accepts at `place`, and that claims no more than
+    /// `attrs` does.
     ///
     /// What the release lacks is respelled if the meaning can be kept. Otherwise it is weakened or
     /// dropped, and listed among the [losses](Printed::losses).
@@ -96,34 +75,24 @@ impl<'h> Printer<'h> {
     /// [hook](Self::type_hook) spells.
     pub fn print_for(
         &self,
-        release: Release,
+        route: impl ToRoute,
         place: Place,
         attrs: &Attrs,
     ) -> Result<Printed, Error> {
-        self.print_in_style(self.style(), release, place, attrs)
+        self.style().print_for(route.for_output(), place, attrs)
     }
+}
 
-    /// Does as [`print_for`](Self::print_for) for each place of `list` that has attributes.
-    ///
-    /// # Errors
-    /// Fails if any place does.
-    pub fn print_list_for(
-        &self,
-        release: Release,
-        list: &AttrList,
-    ) -> Result<Vec<(Place, Printed)>, Error> {
-        list.iter().map(|(place, set)| Ok((place, self.print_for(release, place, set)?))).collect()
-    }
-
-    pub(super) fn print_in_style(
-        &self,
-        style: Style<'_>,
-        release: Release,
+impl Style<'_> {
+    pub(super) fn print_for(
+        self,
+        route: Route,
         place: Place,
         attrs: &Attrs,
     ) -> Result<Printed, Error> {
-        let Lowered { attrs, losses } = lower(release, self.plain.origin, place, attrs)?;
-        let style = Style { joins_targets: release.has(Change::TARGET_MEMORY_SHORTHAND), ..style };
+        let Lowered { attrs, losses } = lower(route, place, attrs)?;
+        let joins_targets = route.target()?.has(Change::TARGET_MEMORY_SHORTHAND);
+        let style = Style { joins_targets, ..self };
         let lacks_spelling = |attr: &Attr| {
             let id = attr.as_type().and_then(Type::id);
             id.is_some_and(|id| style.spell_id.and_then(|spell| spell(id)).is_none())
@@ -145,47 +114,9 @@ impl<'h> Printer<'h> {
     }
 }
 
-impl From<PlainPrinter> for Printer<'_> {
-    fn from(plain: PlainPrinter) -> Self {
-        Printer { plain, type_hook: None }
-    }
-}
-
-impl PlainPrinter {
-    /// Does as [`Printer::print`].
-    pub fn print(&self, attrs: &Attrs) -> String {
-        Printer::from(*self).print(attrs)
-    }
-
-    /// Does as [`Printer::print_for`].
-    ///
-    /// # Errors
-    /// Fails as that does.
-    pub fn print_for(
-        &self,
-        release: Release,
-        place: Place,
-        attrs: &Attrs,
-    ) -> Result<Printed, Error> {
-        Printer::from(*self).print_for(release, place, attrs)
-    }
-
-    /// Does as [`Printer::print_list_for`].
-    ///
-    /// # Errors
-    /// Fails as that does.
-    pub fn print_list_for(
-        &self,
-        release: Release,
-        list: &AttrList,
-    ) -> Result<Vec<(Place, Printed)>, Error> {
-        Printer::from(*self).print_list_for(release, list)
-    }
-}
-
 impl fmt::Debug for Printer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Printer").field("options", &self.plain).finish_non_exhaustive()
+        f.debug_struct("Printer").field("group", &self.group).finish_non_exhaustive()
     }
 }
 

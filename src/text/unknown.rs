@@ -6,20 +6,12 @@ use alloc::vec::Vec;
 use core::fmt::Write;
 
 use super::lexer::{Class, Lexer, Token};
-use crate::attr::row::Payload;
 use crate::{Error, Kind, UnknownAttr};
 
 /// Whether a value of this kind that does not parse could be a newer LLVM's, not a mistake.
 pub(crate) fn may_gain_values(name: Token<'_>) -> bool {
-    use Payload as P;
     let kind = str::from_utf8(name.word()).ok().and_then(Kind::from_spelling);
-    kind.is_some_and(|kind| match kind.row().payload {
-        // LLVM adds words to these, and gives flags payloads.
-        P::AllocKind | P::Captures | P::DenormalFpEnv | P::FpClass | P::Memory => true,
-        P::UnwindTable | P::Flag => true,
-        P::Align | P::StackAlign | P::AllocSize | P::Bytes | P::OptionalBytes => false,
-        P::VScaleRange | P::Range | P::ByteRanges | P::Type => false,
-    })
+    kind.is_some_and(|kind| kind.row().payload.may_gain_values())
 }
 
 /// Reads `name`, `name(...)` or `name=N`, from the end of `name` on.

@@ -1,9 +1,9 @@
 //! The bridge to LLVM's C API. `llvm::c_api` holds the same table against the library.
 
 use fastrand::Rng;
-use irattr::c_api::{self, Bridge, Record};
+use irattr::c_api::{Bridge, Record};
 use irattr::text::{Parser, Printer};
-use irattr::{Attr, ErrorKind, Kind, Origin, Place, Release, Type};
+use irattr::{Attr, AttrBuilder, Error, ErrorKind, Kind, OnUnknown, Place, Release, Route, Type};
 
 use crate::arbitrary::{self, PLACES};
 use crate::support::{ARG, assert_fails, attrs, release};
@@ -29,20 +29,42 @@ pub(crate) const VALUES: [(&str, u64); 13] = [
 fn each_payload_converts_both_ways() {
     for (text, value) in VALUES {
         let attr: Attr = text.parse().unwrap();
-        assert_eq!(c_api::to_value(&attr, Release::LLVM_22), Ok(value));
-        assert_eq!(c_api::from_value(attr.kind().unwrap(), value, Release::LLVM_22), Ok(attr));
+        assert_eq!(to_value(&attr, 22), Ok(value));
+        assert_eq!(from_value(attr.kind().unwrap(), value, 22), Ok(attr));
     }
 }
 
 #[test]
-fn what_has_no_integer_form_is_refused() {
-    let to_value = |text: &str, major| c_api::to_value(&text.parse().unwrap(), release(major));
-    assert_fails(to_value("byval(i8)", 22), "neither a flag nor an integer");
-    assert_fails(to_value("memory(read)", 15), "needs LLVM 16");
-    assert_fails(to_value("align 4294967296", 13), "needs LLVM 14");
-    assert_fails(to_value("nonnull", 4), "expected 5 to ");
-    assert_fails(c_api::from_value(Kind::CAPTURES, 2, Release::LLVM_22), "not a value");
-    assert_fails(c_api::from_value(Kind::COLD, 1, Release::LLVM_22), "not a value");
+fn a_value_that_the_kind_cannot_have_is_refused() {
+    assert_fails(from_value(Kind::CAPTURES, 2, 22), "not a value");
+    assert_fails(from_value(Kind::COLD, 1, 22), "not a value");
+}
+
+#[test]
+fn on_request_an_unknown_kind_or_value_is_handed_back_and_the_rest_is_read() {
+    let mut bridge = bridge(23);
+    let of = |name, value| Record::Enum { kind: number(23, name), value };
+    let unknown = [Record::Opaque { kind: 999 }, of("memory", 1 << 20), of("hot", 1)];
+    let records = || unknown.iter().cloned().chain([of("cold", 0)]);
+    assert_fails(bridge.import(Place::Function, records()), "unknown attribute kind 999");
+
+    bridge.set_route(Route::new().on_unknown(OnUnknown::Keep));
+    let imported = bridge.import(Place::Function, records()).unwrap();
+    assert_eq!((imported.attrs().to_string(), imported.unknown()), ("cold".into(), &unknown[..]));
+}
+
+/// What `LLVMCreateEnumAttribute` of a release is given for `attr`, at some place that takes it.
+pub(crate) fn to_value(attr: &Attr, major: u32) -> Result<u64, Error> {
+    let export = |place| bridge(major).export(place, &AttrBuilder::from([attr.clone()]));
+    match export(ARG).or_else(|_| export(Place::Function))?.records() {
+        [Record::Enum { value, .. }] => Ok(*value),
+        other => panic!("`{attr}` became {other:?}"),
+    }
+}
+
+pub(crate) fn from_value(kind: Kind, value: u64, major: u32) -> Result<Attr, Error> {
+    let record = Record::Enum { kind: number(major, kind.name()), value };
+    Ok(bridge(major).import(ARG, [record])?.attrs().get(kind).unwrap())
 }
 
 /// The names that the library of a release knows, as measured. Each one's number is its position.
@@ -81,6 +103,13 @@ fn a_set_is_exported_in_the_words_of_the_release() {
     let function = Place::Function;
     for (major, place, text, expected) in [
         (14, function, "willreturn memory(argmem: read)", "argmemonly=0; readonly=0; willreturn=0"),
+        (
+            19,
+            function,
+            "memory(errnomem: read)",
+            "memory=16; function: `memory(errnomem: read)` becomes \
+ `memory(read, argmem: none, inaccessiblemem: none)`",
+        ),
         (19, function, "memory(argmem: read) uwtable", "memory=1; uwtable=2"),
         (14, function, "uwtable", "uwtable=0"),
         (22, function, r#"nooutline "k"="v""#, "'k'v; 'nooutline'"),
@@ -107,10 +136,12 @@ fn a_set_is_exported_in_the_words_of_the_release() {
 #[test]
 fn the_origin_of_a_set_bears_on_its_export() {
     let (origin, set) = (
-        Origin::new().writer(release(22)).triple("aarch64"),
+        Route::new().writer(release(22)).triple("aarch64"),
         attrs("memory(inaccessiblemem: read)"),
     );
-    let exported = bridge(23).export_from(origin, Place::Function, &set).unwrap();
+    let mut bridge = bridge(23);
+    bridge.set_route(origin);
+    let exported = bridge.export(Place::Function, &set).unwrap();
     assert_eq!(
         exported.records(),
         [Record::Enum { kind: number(23, "memory"), value: 0b01_01_00_00_01_00 }]

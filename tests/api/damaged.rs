@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 use irattr::Context;
+use irattr::OnUnknown;
+use irattr::Route;
 use irattr::module::{Function, Module, Reader};
 
 use crate::support::{assert_fails, data, path, read_rows};
@@ -42,7 +44,9 @@ fn flipped_bits_give_an_error_or_an_answer() {
         for _ in 0..2000 {
             let mut bytes = clean.clone();
             (0..rng.u8(1..4)).for_each(|_| bytes[rng.usize(..clean.len())] ^= 1 << rng.u8(..8));
-            let reader = Reader::new().signatures(rng.bool()).skip_unknown(rng.bool());
+            let on_unknown = if rng.bool() { OnUnknown::Skip } else { OnUnknown::Fail };
+            let reader =
+                Reader::new().signatures(rng.bool()).route(Route::new().on_unknown(on_unknown));
             let Ok(modules) = reader.read(&Context::new(), &bytes) else {
                 refused += 1;
                 continue;

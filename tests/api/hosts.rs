@@ -6,10 +6,11 @@ use std::str::FromStr;
 
 use fastrand::Rng;
 use irattr::bitcode::Decoder;
+use irattr::module::Reader;
 use irattr::text::{Groups, Parser, Printer};
 use irattr::{
     Access, Align, Attr, AttrBuilder, AttrList, AttrMask, AttrView, ByteRanges, Context, Error,
-    ErrorKind, Kind, MemoryLocation, Place, Release, classic, module,
+    ErrorKind, Kind, MemoryLocation, Place, Release, classic,
 };
 
 use crate::arbitrary::{self, PLACES};
@@ -130,7 +131,7 @@ fn an_error_says_what_sort_it_is() {
     let ctx = Context::new();
     let parse = |text: &str| Parser::new(ARG).parse(text).unwrap_err();
     let decode = |record: &[u64]| Decoder::new(&ctx, Release::LLVM_23).group(record).unwrap_err();
-    let read = |bytes: &[u8]| module::read(&ctx, bytes).unwrap_err();
+    let read = |bytes: &[u8]| Reader::new().read(&ctx, bytes).unwrap_err();
     let print =
         |text, major| Printer::new().print_for(release(major), ARG, &attrs(text)).unwrap_err();
     let cases = [
@@ -147,7 +148,7 @@ fn an_error_says_what_sort_it_is() {
             ],
         ),
         (ErrorKind::Syntax, vec![parse("align"), parse("byval(i8"), parse("%p"), read(b"declare")]),
-        (ErrorKind::InvalidValue, vec![parse("align 3"), Align::from_bytes(0).unwrap_err()]),
+        (ErrorKind::InvalidValue, vec![parse("align 3"), Align::from_bytes(0).unwrap_err().into()]),
         (
             ErrorKind::Limit,
             vec![
@@ -165,27 +166,12 @@ fn an_error_says_what_sort_it_is() {
         ),
         (
             ErrorKind::Unsupported,
-            vec![print("byref(i8)", 11), print("nonnull", 4), Release::new(99).unwrap_err()],
+            vec![print("byref(i8)", 11), print("nonnull", 4), Release::new(99).unwrap_err().into()],
         ),
     ];
     for (kind, errors) in cases {
         errors.iter().for_each(|error| assert_eq!(error.kind(), kind, "{error}"));
     }
-}
-
-#[test]
-fn a_parser_and_a_printer_without_hooks_are_shared_by_threads() {
-    let parser = Parser::group().keep_unknown(true).without_hook();
-    let printer = Printer::group().without_hook();
-    let round_trip = || printer.print(&parser.parse("later=2 alignstack=8").unwrap());
-    let printed = std::thread::scope(|scope| scope.spawn(round_trip).join().unwrap());
-    assert_eq!(printed, "alignstack=8 later=2");
-    assert_eq!(parser.parse_prefix("cold }").map(|(_, used)| used), Ok(4));
-
-    let list = Context::new().parse_list("fn { hot alignstack(8) }").unwrap();
-    let old = printer.print_for(release(11), Place::Function, list.get(Place::Function)).unwrap();
-    assert_eq!(old.text(), "alignstack=8");
-    assert_eq!(printer.print_list_for(release(11), &list), Ok(vec![(Place::Function, old)]));
 }
 
 #[test]

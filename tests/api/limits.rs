@@ -1,5 +1,6 @@
 //! The limits of `docs/limits.md`, and large inputs below them. Quadratic work would not finish.
 
+use irattr::module::Reader;
 use irattr::text::Parser;
 use irattr::{Attr, AttrList, Context, Kind, Place, Type, module, rules};
 
@@ -49,7 +50,7 @@ fn a_function_may_have_a_hundred_thousand_parameters() {
     assert_eq!(faults(&source).len(), MANY);
 
     let ctx = Context::new();
-    let list = module::read(&ctx, &source).unwrap()[0].functions()[0].attrs().clone();
+    let list = Reader::new().read(&ctx, &source).unwrap()[0].functions()[0].attrs().clone();
     assert_eq!(AttrList::from_sets(&ctx, list.iter().rev()), list);
     assert_eq!(rules::intersect_lists(&ctx, &list, &list).as_ref(), Ok(&list));
     let reversed = list.edit(&ctx).permute_params((0..MANY as u32).rev()).remove_param(0).finish();
@@ -60,7 +61,7 @@ fn a_function_may_have_a_hundred_thousand_parameters() {
 fn a_function_may_have_a_hundred_thousand_strings() {
     let strings = String::from_iter((0..MANY).rev().map(|n| format!(r#" "{n:06}"="v""#)));
     let source = format!("declare void @f(){strings} #0\nattributes #0 = {{ cold{strings} }}");
-    let modules = module::read(&Context::new(), source).unwrap();
+    let modules = Reader::new().read(&Context::new(), source).unwrap();
     let set = modules[0].functions()[0].attrs().get(Place::Function);
     assert_eq!((set.len(), set.string("054321")), (MANY + 1, Some("v")));
     assert_eq!(*rules::intersect(set, set).unwrap(), **set);
@@ -73,8 +74,8 @@ fn a_large_group_merged_anew_on_every_line_is_refused() {
         let lines = (0..2000).map(|n| format!("declare void @f{n}() #0 \"{}\"\n", own(n)));
         format!("{}attributes #0 = {{{strings} }}", String::from_iter(lines))
     };
-    assert!(module::read(&Context::new(), module(|n| n % 2)).is_ok());
-    assert_fails(module::read(&Context::new(), module(|n| n)), "past the limit");
+    assert!(Reader::new().read(&Context::new(), module(|n| n % 2)).is_ok());
+    assert_fails(Reader::new().read(&Context::new(), module(|n| n)), "past the limit");
 }
 
 #[test]

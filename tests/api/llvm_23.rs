@@ -5,24 +5,27 @@ use irattr::rules::{self, Rules, Safety, Signature};
 use irattr::text::{Parser, Printer};
 use irattr::{
     Attr, AttrBuilder, AttrList, Context, DenormalFpEnv, DenormalMode, DenormalModes, Error,
-    ErrorKind, Kind, Origin, Place, Release, SiteKind, ValueType, c_api,
+    ErrorKind, Kind, OnUnknown, Place, Release, Route, SiteKind, ValueType,
 };
 
+use crate::c_api::{from_value, to_value};
 use crate::support::{ARG, assert_fails, attrs, list, release};
 
 const FN: Place = Place::Function;
-const UNKNOWN: Origin = Origin::new();
-const FROM_22: Origin = Origin::new().writer(Release::LLVM_22);
-const FROM_23: Origin = Origin::new().writer(Release::LLVM_23);
+const UNKNOWN: Route = Route::new();
 
-fn print(origin: Origin, place: Place, input: &str, major: u32) -> Result<(String, usize), Error> {
-    let printed = Printer::new().origin(origin).print_for(release(major), place, &attrs(input))?;
+fn from(major: u32) -> Route {
+    Route::new().writer(release(major))
+}
+
+fn print(route: Route, place: Place, input: &str, major: u32) -> Result<(String, usize), Error> {
+    let printed = Printer::new().print_for(route.reader(release(major)), place, &attrs(input))?;
     Ok((printed.to_string(), printed.losses().len()))
 }
 
 #[track_caller]
-fn check(origin: Origin, input: &str, major: u32, text: &str, losses: usize) {
-    assert_eq!(print(origin, FN, input, major), Ok((text.to_owned(), losses)));
+fn check(route: Route, input: &str, major: u32, text: &str, losses: usize) {
+    assert_eq!(print(route, FN, input, major), Ok((text.to_owned(), losses)));
 }
 
 #[test]
@@ -90,13 +93,13 @@ fn every_env() -> impl Iterator<Item = DenormalFpEnv> {
 fn every_denormal_mode_has_llvms_number_and_comes_back_through_22() {
     for (number, env) in (0..).zip(every_env()) {
         let attr = Attr::denormal_fp_env(env);
-        assert_eq!(c_api::to_value(&attr, Release::LLVM_23), Ok(number));
+        assert_eq!(to_value(&attr, 23), Ok(number));
         assert_eq!(attrs(&attr.to_string()).denormal_fp_env(), attr.as_denormal_fp_env());
         let (strings, losses) = print(UNKNOWN, FN, &attr.to_string(), 22).unwrap();
         assert_eq!(losses, 0);
         check(UNKNOWN, &strings, 23, &attr.to_string(), 0);
     }
-    assert_fails(c_api::from_value(Kind::DENORMAL_FP_ENV, 256, Release::LLVM_23), "not a value");
+    assert_fails(from_value(Kind::DENORMAL_FP_ENV, 256, 23), "not a value");
 }
 
 #[test]
@@ -134,7 +137,7 @@ fn a_kind_and_a_string_that_disagree_report_the_one_that_loses() {
 #[test]
 fn what_is_known_to_come_from_23_is_printed_for_23_unchanged() {
     let text = r#"memory(inaccessiblemem: write) "branch-target-enforcement"="false" "denormal-fp-math"="dynamic" "no-frame-pointer-elim"="true" "no-infs-fp-math"="true" "nooutline" "null-pointer-is-valid"="true" "uniform-work-group-size"="false""#;
-    check(FROM_23.triple("aarch64").site(SiteKind::Function), text, 23, text, 0);
+    check(from(23).triple("aarch64").site(SiteKind::Function), text, 23, text, 0);
 }
 
 #[test]
@@ -144,15 +147,15 @@ fn uniform_work_groups_stay_on_or_off() {
     check(UNKNOWN, &on, 23, &bare, 0);
     check(UNKNOWN, &off, 23, "", 0);
     check(UNKNOWN, &bare, 22, &on, 0);
-    check(FROM_23, &off, 22, &off, 0);
-    check(FROM_22, &bare, 22, &bare, 0);
-    check(FROM_22, &bare, 23, "", 0);
+    check(from(23), &off, 22, &off, 0);
+    check(from(22), &bare, 22, &bare, 0);
+    check(from(22), &bare, 23, "", 0);
 }
 
 #[test]
 fn finite_math_from_23_may_be_stale() {
     let text = r#""no-infs-fp-math"="true" "no-nans-fp-math"="false""#;
-    check(FROM_23, text, 22, r#""no-nans-fp-math"="false""#, 1);
+    check(from(23), text, 22, r#""no-nans-fp-math"="false""#, 1);
     check(UNKNOWN, text, 22, text, 0);
 }
 
@@ -163,17 +166,17 @@ fn aarch64_matrix_state_follows_its_move() {
     let lowered = "memory(inaccessiblemem: write, target_mem1: write)";
     for triple in ["aarch64-linux-gnu", "aarch64_be", "arm64e-apple-ios", "arm64_32", "arm64ec-pc"]
     {
-        check(FROM_22.triple(triple), old, 23, upgraded, 1);
-        check(FROM_23.triple(triple), new, 22, lowered, 1);
+        check(from(22).triple(triple), old, 23, upgraded, 1);
+        check(from(23).triple(triple), new, 22, lowered, 1);
         check(UNKNOWN.triple(triple), old, 23, old, 0);
         check(UNKNOWN.triple(triple), new, 22, new, 0);
         check(UNKNOWN.writer(release(15)).triple(triple), old, 23, old, 0);
     }
-    check(FROM_22, old, 23, upgraded, 1);
-    check(FROM_22.triple(""), old, 23, old, 0);
-    check(FROM_22.triple("armv7-none-eabi"), old, 23, old, 0);
-    check(FROM_23.triple(""), new, 22, lowered, 1);
-    check(FROM_23.triple("x86_64-linux-gnu"), new, 22, new, 0);
+    check(from(22), old, 23, upgraded, 1);
+    check(from(22).triple(""), old, 23, old, 0);
+    check(from(22).triple("armv7-none-eabi"), old, 23, old, 0);
+    check(from(23).triple(""), new, 22, lowered, 1);
+    check(from(23).triple("x86_64-linux-gnu"), new, 22, new, 0);
 }
 
 #[test]
@@ -220,7 +223,11 @@ fn one_list_is_encoded_for_each_origin() {
     let list = list(&Context::new(), &[(FN, r#""denormal-fp-math"="dynamic""#)]);
     let mut encoder = Encoder::new(Release::LLVM_23);
     let sites = [SiteKind::Function, SiteKind::Call, SiteKind::Function];
-    assert_eq!(sites.map(|site| encoder.add_from(&list, UNKNOWN.site(site)).unwrap()), [1, 2, 1]);
+    let add = |site| {
+        encoder.set_route(UNKNOWN.site(site));
+        encoder.add(&list).unwrap()
+    };
+    assert_eq!(sites.map(add), [1, 2, 1]);
     assert_eq!(encoder.groups().next().unwrap()[2..], [1, 106, 255]);
 }
 
@@ -230,14 +237,10 @@ fn the_c_api_has_the_bare_size_of_each_release() {
     for (attr, major, value) in
         [(&Attr::DEAD_ON_RETURN, 22, 0), (&Attr::DEAD_ON_RETURN, 23, u64::MAX), (&sized, 23, 4)]
     {
-        assert_eq!(c_api::to_value(attr, release(major)), Ok(value));
-        assert_eq!(
-            c_api::from_value(Kind::DEAD_ON_RETURN, value, release(major)).as_ref(),
-            Ok(attr)
-        );
+        assert_eq!(to_value(attr, major), Ok(value));
+        assert_eq!(from_value(Kind::DEAD_ON_RETURN, value, major).as_ref(), Ok(attr));
     }
-    assert_fails(c_api::to_value(&sized, Release::LLVM_22), "needs LLVM 23");
-    assert_fails(c_api::from_value(Kind::DEAD_ON_RETURN, 0, Release::LLVM_23), "at least 1 byte");
+    assert_fails(from_value(Kind::DEAD_ON_RETURN, 0, 23), "at least 1 byte");
 }
 
 #[test]
@@ -254,16 +257,19 @@ fn a_pinned_parser_refuses_what_came_later() {
         (ARG, "sret(i8)", 12),
     ];
     for (place, text, first) in cases {
-        let parse =
-            |major| Parser::new(place).keep_unknown(true).release(release(major)).parse(text);
+        let parse = |major| {
+            Parser::new(place)
+                .route(Route::new().on_unknown(OnUnknown::Keep).writer(release(major)))
+                .parse(text)
+        };
         assert_eq!(parse(first), Parser::new(place).parse(text));
         assert_eq!(parse(first - 1).unwrap_err().kind(), ErrorKind::Unsupported, "{text}");
     }
     assert_fails(
-        Parser::new(Place::Return).release(release(22)).parse("elementtype(i8)"),
+        Parser::new(Place::Return).route(release(22)).parse("elementtype(i8)"),
         "only to parameters",
     );
-    assert!(Parser::new(ARG).release(release(3)).parse("nocapture noalias").is_ok());
+    assert!(Parser::new(ARG).route(release(3)).parse("nocapture noalias").is_ok());
 }
 
 /// The number of faults by the released function, and by the rules of 22, of 23 and of any.

@@ -1,7 +1,7 @@
 //! Whole modules, as text and as bitcode.
 
-use irattr::module::{self, Reader};
-use irattr::{Context, Place};
+use irattr::module::Reader;
+use irattr::{Context, OnUnknown, Place, Route};
 
 use crate::support::{assert_fails, data, faults, read_rows, rows};
 
@@ -42,7 +42,7 @@ fn memory_from_an_older_writer_means_what_its_text_did() {
 #[test]
 fn align_on_a_function_is_its_alignment_but_stays_on_a_call() {
     let source = "define void @f() align 8 { call void @f() align 4 ret void }";
-    let modules = module::read(&Context::new(), source).unwrap();
+    let modules = Reader::new().read(&Context::new(), source).unwrap();
     assert_eq!(modules[0].functions()[0].alignment().map(|align| align.bytes()), Some(8));
     assert_eq!(rows(&modules), "@f\tcall:0\tfn\talign 4\n");
 }
@@ -129,21 +129,25 @@ fn skipping_reports_each_unknown_attribute_and_keeps_the_rest() {
         "declare void @f() memory(later: read) cold",
     ];
     for source in WITH_UNKNOWN.map(|(module, _)| module).into_iter().chain(newer_values) {
-        let modules = Reader::new().skip_unknown(true).read(&Context::new(), source).unwrap();
+        let modules = Reader::new()
+            .route(Route::new().on_unknown(OnUnknown::Skip))
+            .read(&Context::new(), source)
+            .unwrap();
         assert_eq!(
             (modules[0].skipped().len(), rows(&modules).lines().count()),
             (1, 1),
             "{source}"
         );
     }
-    let mistake =
-        Reader::new().skip_unknown(true).read(&Context::new(), "declare void @f() align 3");
+    let mistake = Reader::new()
+        .route(Route::new().on_unknown(OnUnknown::Skip))
+        .read(&Context::new(), "declare void @f() align 3");
     assert_fails(mistake, "power of two");
 }
 
 #[test]
 fn an_undefined_group_in_hand_written_text_is_reported() {
-    let modules = module::read(&Context::new(), "declare void @f() cold #7").unwrap();
+    let modules = Reader::new().read(&Context::new(), "declare void @f() cold #7").unwrap();
     assert_eq!(modules[0].functions()[0].attrs().get(Place::Function).as_str(), "cold");
     assert_eq!(modules[0].skipped()[0].to_string(), "line 1: undefined group `#7`");
 }

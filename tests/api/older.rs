@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use irattr::text::{Parser, Printed, Printer};
-use irattr::{AttrMask, Error, Kind, Origin, Place, Release, SiteKind};
+use irattr::{AttrMask, Error, Kind, Place, Release, Route, SiteKind};
 
 use crate::arbitrary::{self, PLACES, implies};
 use crate::support::{ARG, assert_fails, attrs, release};
@@ -76,8 +76,8 @@ fn a_protection_stays_on_or_off() {
             }
         }
         // To that writer, the key was on whatever its value.
-        let from_19 = Printer::new().origin(Origin::new().writer(release(19)));
-        assert_eq!(from_19.print_for(release(18), FN, &attrs(&off)).unwrap().text(), on);
+        let from_19 = Route::new().writer(release(19)).reader(release(18));
+        assert_eq!(Printer::new().print_for(from_19, FN, &attrs(&off)).unwrap().text(), on);
     }
     check(FN, "skipprofile", 13, "noprofile", 1);
     check(FN, "skipprofile", 15, "noprofile", 1);
@@ -109,9 +109,13 @@ fn what_a_release_refuses_in_one_position_is_dropped_there() {
     check(ARG, "immarg range(i8 0, 4)", 20, "immarg", 1);
     check(ARG, "immarg range(i8 0, 4)", 21, "immarg range(i8 0, 4)", 0);
     check(ARG, "elementtype(i8)", 13, "elementtype(i8)", 0);
-    let on_assembly = Printer::new().origin(Origin::new().site(SiteKind::InlineAsm));
+    let on_assembly = Route::new().site(SiteKind::InlineAsm);
     for (major, text) in [(5, ""), (13, ""), (14, "elementtype(i8)")] {
-        let printed = on_assembly.print_for(release(major), ARG, &attrs("elementtype(i8)"));
+        let printed = Printer::new().print_for(
+            on_assembly.reader(release(major)),
+            ARG,
+            &attrs("elementtype(i8)"),
+        );
         assert_eq!(printed.unwrap().text(), text);
     }
 }
@@ -140,7 +144,7 @@ fn the_result_never_claims_more_and_every_change_is_reported() {
             (arbitrary::set(&mut rng, place), rng.u32(5..=Release::newest().major()));
         let newest = Printer::new().print_for(Release::newest(), place, &set).unwrap();
         assert_eq!((attrs(newest.text()), newest.losses()), (set.clone(), &[][..]));
-        if Parser::new(place).release(Release::LLVM_22).parse(set.to_string()).is_ok() {
+        if Parser::new(place).route(Release::LLVM_22).parse(set.to_string()).is_ok() {
             let for_22 = Printer::new().print_for(Release::LLVM_22, place, &set).unwrap();
             assert_eq!((for_22.text(), for_22.losses()), (&*set.to_string(), &[][..]));
         }
@@ -154,7 +158,7 @@ fn the_result_never_claims_more_and_every_change_is_reported() {
         ];
         set.retain(|attr| attr.as_type().is_none()).remove(&AttrMask::from(respelled));
         let Ok(printed) = Printer::new().print_for(release(major), place, &set) else { continue };
-        let read = Parser::new(place).release(release(major)).parse(printed.text()).unwrap();
+        let read = Parser::new(place).route(release(major)).parse(printed.text()).unwrap();
         assert!(read.iter().all(|attr| implies(&set, &attr)), "{set} for {major}: {read}");
         for gone in set.difference(&read).iter() {
             let loss = printed.losses().iter().find(|loss| *loss.original() == gone);

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use irattr::bitcode::{Decoder, Encoder, decode_old_list, encode_old_list, writer_release};
-use irattr::{AttrList, Context, Error, Place, Release, Type};
+use irattr::{AttrList, Context, Error, OnUnknown, Place, Release, Route, Type};
 
 use crate::arbitrary::{self, PLACES};
 use crate::support::{ARG, assert_fails, list, release};
@@ -61,12 +61,25 @@ fn memory_has_the_layout_of_its_writer() {
 }
 
 #[test]
-fn an_unrecognised_writer_counts_as_22() {
-    assert_eq!(writer_release("LLVM21.1.0git"), release(21));
-    assert_eq!(writer_release("LLVM23.0.0"), Release::LLVM_23);
-    assert_eq!(writer_release("LLVM300.0.0"), Release::newest());
+fn the_writer_is_known_only_if_it_names_itself_as_llvm_does() {
+    assert_eq!(writer_release("LLVM21.1.0git"), Some(release(21)));
+    assert_eq!(writer_release("LLVM300.0.0"), Some(Release::newest()));
     for writer in ["APPLE_1_1500.3.9.4_0", "LLVM2.9", ""] {
-        assert_eq!(writer_release(writer), Release::LLVM_22);
+        assert_eq!(writer_release(writer), None);
+    }
+}
+
+#[test]
+fn memory_from_an_unknown_writer_is_read_in_the_way_that_claims_less() {
+    let ctx = Context::new();
+    for (bits, text) in [
+        (0b01_01_01_01, "memory(read)"),
+        (0b10_00_00_00_00_00, "memory(target_mem1: write)"),
+        (0b01, "memory(argmem: read)"),
+    ] {
+        let mut decoder = Decoder::new(&ctx, writer_release("APPLE_1_1700"));
+        decoder.group(&[1, 0xFFFF_FFFF, 1, 86, LAYOUT_1 | bits]).unwrap();
+        assert_eq!(decoder.list(&[1]).unwrap().get(FN).as_str(), text);
     }
 }
 
@@ -95,7 +108,8 @@ fn a_truncated_record_is_an_error_not_a_panic() {
 #[test]
 fn skipping_reports_each_unknown_attribute_and_keeps_the_rest() {
     let ctx = Context::new();
-    let mut decoder = Decoder::new(&ctx, Release::LLVM_22).skip_unknown(true);
+    let mut decoder =
+        Decoder::new(&ctx, Route::new().writer(Release::LLVM_22).on_unknown(OnUnknown::Skip));
     decoder.group(&[1, 1, 1, 212, 9, 0, 39, 1, 91, 4]).unwrap();
     assert_eq!(decoder.list(&[1]).unwrap().get(ARG).as_str(), "nonnull");
     assert_eq!(decoder.skipped().count(), 2);

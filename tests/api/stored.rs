@@ -6,7 +6,7 @@ use irattr::bitcode::Decoder;
 use irattr::text::Parser;
 use irattr::{
     Access, Attr, AttrBuilder, AttrList, Context, DenormalFpEnv, DenormalMode, DenormalModes,
-    MemoryEffects, MemoryLocation, Place, Release,
+    MemoryEffects, MemoryLocation, OnUnknown, Place, Release, Route,
 };
 
 use crate::support::{list, path};
@@ -62,8 +62,11 @@ fn expected_of_0_1_1(ctx: &Context) -> [AttrList; 2] {
         .finish();
 
     // Names and codes that no LLVM is likely to take.
-    let from_text = Parser::new(Place::Return).keep_unknown(true).parse(r#"x_later(1, ")")"#);
-    let mut decoder = Decoder::new(ctx, Release::LLVM_23).keep_unknown(true);
+    let from_text = Parser::new(Place::Return)
+        .route(Route::new().on_unknown(OnUnknown::Keep))
+        .parse(r#"x_later(1, ")")"#);
+    let mut decoder =
+        Decoder::new(ctx, Route::new().writer(Release::LLVM_23).on_unknown(OnUnknown::Keep));
     decoder.group(&[1, 1, 0, 39, 0, 9000, 1, 9001, 7]).unwrap();
     let unknown =
         decoder.list(&[1]).unwrap().edit(ctx).add_all(Place::Return, &from_text.unwrap()).finish();

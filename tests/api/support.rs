@@ -3,6 +3,7 @@
 use std::fmt::{Debug, Write};
 use std::path::PathBuf;
 
+use irattr::module::Reader;
 use irattr::module::{self, Module};
 use irattr::{AttrBuilder, AttrList, AttrSet, Context, Error, Place, Release};
 
@@ -31,7 +32,7 @@ pub(crate) fn release(major: u32) -> Release {
 }
 
 #[track_caller]
-pub(crate) fn assert_fails<T: Debug>(result: Result<T, Error>, wanted: &str) {
+pub(crate) fn assert_fails<T: Debug>(result: Result<T, impl ToString>, wanted: &str) {
     let message = result.unwrap_err().to_string();
     assert!(message.contains(wanted), "{message:?} should contain {wanted:?}");
 }
@@ -62,13 +63,13 @@ pub(crate) fn rows(modules: &[Module]) -> String {
 }
 
 pub(crate) fn read_rows(bytes: impl AsRef<[u8]>) -> Result<String, Error> {
-    module::read(&Context::new(), bytes).map(|modules| rows(&modules))
+    Reader::new().read(&Context::new(), bytes).map(|modules| rows(&modules))
 }
 
 /// Every fault in a module, as `function: place: message`.
 #[track_caller]
 pub(crate) fn faults(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let modules = module::Reader::new().signatures(true).read(&Context::new(), bytes).unwrap();
+    let modules = module::Reader::new().read(&Context::new(), bytes).unwrap();
     let functions = modules.iter().flat_map(Module::functions);
     let found = functions.flat_map(|function| {
         let faults = function.sites().flat_map(|site| site.verify().unwrap());

@@ -61,7 +61,7 @@ fn errors_say_where_and_what_was_expected() {
         ARG,
         "nonull",
         "nonull",
-        "1:1: unknown attribute `nonull`: did you mean `nonnull`? If not, `keep_unknown` keeps it as it is",
+        "1:1: unknown attribute `nonull`: did you mean `nonnull`? If not, `OnUnknown::Keep` keeps it as it is",
     );
 }
 

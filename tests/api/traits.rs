@@ -9,7 +9,7 @@ use irattr::module::Edit;
 use irattr::text::{Parser, Printer};
 use irattr::{
     Align, Attr, AttrBuilder, AttrMask, AttrSet, ByteRanges, Context, Error, Generations, Kind,
-    MemoryEffects, MemoryLocation, Place, Type, rules,
+    MemoryEffects, MemoryLocation, OnUnknown, Place, Route, Type, rules,
 };
 
 use crate::support::{ARG, assert_fails, attrs, list};
@@ -18,7 +18,8 @@ use crate::support::{ARG, assert_fails, attrs, list};
 fn debug_shows_a_value_as_it_is_written() {
     let (ctx, builder) = (Context::new(), attrs(r#"nest "k""#));
     let list = list(&ctx, &[(ARG, "nest")]);
-    let unknown = Parser::new(ARG).keep_unknown(true).parse("later(1)").unwrap();
+    let unknown =
+        Parser::new(ARG).route(Route::new().on_unknown(OnUnknown::Keep)).parse("later(1)").unwrap();
     let mut mask = AttrMask::new();
     mask.add(Kind::NEST).add_string("k");
     let error = Align::from_bytes(3).unwrap_err();

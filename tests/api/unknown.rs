@@ -4,13 +4,14 @@ use irattr::bitcode::{Decoder, Encoder};
 use irattr::rules::{self, Signature};
 use irattr::text::{Parser, Printer};
 use irattr::{
-    Attr, AttrBuilder, AttrList, Context, Error, ErrorKind, Kind, Place, Release, ValueType,
+    Attr, AttrBuilder, AttrList, Context, Error, ErrorKind, Kind, OnUnknown, Place, Release, Route,
+    ValueType,
 };
 
 use crate::support::{ARG, assert_fails, attrs};
 
 fn parse(text: impl AsRef<[u8]>) -> Result<AttrBuilder, Error> {
-    Parser::new(ARG).keep_unknown(true).parse(text)
+    Parser::new(ARG).route(Route::new().on_unknown(OnUnknown::Keep)).parse(text)
 }
 
 #[track_caller]
@@ -59,7 +60,7 @@ fn mistakes_stay_errors() {
 #[test]
 fn a_prefix_stops_at_llvms_own_words() {
     for rest in [" %p", " null", " i32 @f()", " to label %b", " section \"s\""] {
-        let mut parser = Parser::new(ARG).keep_unknown(true);
+        let mut parser = Parser::new(ARG).route(Route::new().on_unknown(OnUnknown::Keep));
         let (parsed, used) = parser.parse_prefix(format!("later(1) noundef soon{rest}")).unwrap();
         assert_eq!((&*parsed.to_string(), used), ("noundef later(1) soon", 21));
     }
@@ -74,7 +75,7 @@ fn without_the_option_the_error_names_it_and_the_nearest_spelling() {
     assert_eq!(
         error("nofreeobj").to_string(),
         "1:1: unknown attribute `nofreeobj`: expected one of LLVM 23's, or the end; \
-         `keep_unknown` keeps it as it is"
+         `OnUnknown::Keep` keeps it as it is"
     );
     assert_fails(Kind::from_name("nounwnid"), "did you mean `nounwind`?");
 }
@@ -97,7 +98,8 @@ fn sets_treat_it_like_any_attribute() {
 #[test]
 fn a_record_keeps_its_code_and_operands() {
     let ctx = Context::new();
-    let mut decoder = Decoder::new(&ctx, Release::LLVM_23).keep_unknown(true);
+    let mut decoder =
+        Decoder::new(&ctx, Route::new().writer(Release::LLVM_23).on_unknown(OnUnknown::Keep));
     let unknown: [&[u64]; 5] =
         [&[1, 86, 3 << 56], &[0, 112], &[1, 113, 9], &[7, 114, 8, 2, 2], &[8, 115, 1, 32, 0, 8]];
     decoder.group(&[&[1, 1], &*unknown.concat(), &[0, 39]].concat()).unwrap();
@@ -116,7 +118,7 @@ fn a_record_keeps_its_code_and_operands() {
     assert_fails(decoder.group(&[2, 1, 9, 112]), "tag 9");
     assert_fails(decoder.group(&[2, 1, 1, 112]), "ends inside");
     assert_fails(decoder.group(&[2, 1, 1, 1, 12]), "power of two");
-    assert_fails(Decoder::new(&ctx, Release::LLVM_23).group(&[2, 1, 0, 112]), "`keep_unknown`");
+    assert_fails(Decoder::new(&ctx, Release::LLVM_23).group(&[2, 1, 0, 112]), "`OnUnknown::Keep`");
 }
 
 #[test]
@@ -175,7 +177,9 @@ fn it_comes_back_from_serde() {
 fn a_known_kind_without_its_value_is_an_error_wherever_it_stands() {
     for kind in ["allockind", "denormal_fpenv", "memory"] {
         for text in [kind.to_owned(), format!("{kind} cold"), format!("{kind} later")] {
-            let result = Parser::new(Place::Function).keep_unknown(true).parse(text);
+            let result = Parser::new(Place::Function)
+                .route(Route::new().on_unknown(OnUnknown::Keep))
+                .parse(text);
             assert_fails(result, "expected `(`");
         }
     }

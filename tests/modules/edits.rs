@@ -1,7 +1,7 @@
 //! `Edit`, byte for byte.
 
 use irattr::module::{Edit, Reader};
-use irattr::{ErrorKind, Kind, Place, Release};
+use irattr::{ErrorKind, Kind, OnUnknown, Place, Release, Route};
 
 use crate::support::{assert_fails, attrs, data, file, release};
 
@@ -276,7 +276,10 @@ fn a_fault_that_the_text_had_is_no_reason_to_refuse() {
 fn unknown_attributes_stay_unless_they_are_removed() {
     let text = "declare void @f(ptr later(1) nonnull) #0\nattributes #0 = { cold soon }";
     let after = "declare void @f(ptr later(1)) #0\nattributes #0 = { soon }";
-    let (keep, skip) = (Reader::new().keep_unknown(true), Reader::new().skip_unknown(true));
+    let (keep, skip) = (
+        Reader::new().route(Route::new().on_unknown(OnUnknown::Keep)),
+        Reader::new().route(Route::new().on_unknown(OnUnknown::Skip)),
+    );
     for reader in [&keep, &skip] {
         check(&without(&[Kind::COLD, Kind::NON_NULL]).reader(reader.clone()), text, after);
     }
@@ -332,7 +335,7 @@ fn the_writer_the_target_and_the_site_decide_a_respelling() {
     let text = "target triple = \"aarch64\" declare void @f() memory(inaccessiblemem: read)";
     let to_23 = || Edit::new().for_release(Release::LLVM_23);
     check(&to_23(), text, text);
-    let from_22 = to_23().reader(Reader::new().writer(Release::LLVM_22));
+    let from_22 = to_23().reader(Reader::new().route(Release::LLVM_22));
     check(&from_22, text, &text.replace("read)", "read, target_mem: read)"));
 
     let asm = r#"define void @f() { call void asm "", "*m"(i8* elementtype(i8) null) }"#;

@@ -1,7 +1,7 @@
 //! What a module tells besides its lists, which must be the same from text and from bitcode.
 
 use irattr::module::{self, Callee, Linkage, Module, Reader, Site};
-use irattr::{Context, Origin, Release, SiteKind, Type};
+use irattr::{Context, Release, Route, SiteKind, Type};
 
 use crate::support::{data, read, release};
 
@@ -39,10 +39,10 @@ fn the_writer_is_the_one_stated_or_else_the_one_named() {
     }
     for name in ["opaque.ll", "zig.bc"] {
         assert_eq!(writer(Reader::new(), name), None);
-        assert_eq!(writer(Reader::new().writer(release(21)), name), Some(release(21)));
+        assert_eq!(writer(Reader::new().route(release(21)), name), Some(release(21)));
     }
-    let origin = Origin::new().triple("i686");
-    assert_eq!(both_forms().map(|it| it.origin()), [origin, origin.writer(Release::LLVM_22)]);
+    let origin = Route::new().triple("i686");
+    assert_eq!(both_forms().map(|it| it.route()), [origin, origin.writer(Release::LLVM_22)]);
 }
 
 #[test]
@@ -114,7 +114,8 @@ fn a_cast_between_typed_pointers_hides_no_callee() {
         let callees = module.functions()[0].calls().iter().map(Site::callee);
         assert_eq!(Vec::from_iter(callees), [Some(Callee::Function(0)), Some(Callee::Alias(0))]);
 
-        let plain = module::read(&Context::new(), data(name)).unwrap().remove(0);
+        let plain =
+            Reader::new().signatures(false).read(&Context::new(), data(name)).unwrap().remove(0);
         assert_eq!(plain.aliases()[0].function_index(), Some(0));
         let sites = plain.functions()[0].sites().map(|site| (site.kind(), site.callee()));
         assert!(

@@ -1,6 +1,7 @@
 //! `Program`, as a library. `tests/cli` has what the checks find.
 
-use irattr::module::{self, Module};
+use irattr::module::Module;
+use irattr::module::Reader;
 use irattr::program::Program;
 use irattr::rules::Rules;
 use irattr::{Context, ErrorKind};
@@ -23,13 +24,16 @@ fn a_finding_says_where_it_is() {
 
 #[test]
 fn a_module_without_signatures_is_refused_on_either_side() {
-    let (with, without) = (read(CALLEE), module::read(&Context::new(), CALLEE).unwrap().remove(0));
+    let (with, without) = (
+        read(CALLEE),
+        Reader::new().signatures(false).read(&Context::new(), CALLEE).unwrap().remove(0),
+    );
     let check = |member: &Module, checked: &Module| {
         Program::from_iter([member]).check_abi(checked).map(Iterator::count)
     };
     assert_eq!(check(&with, &with), Ok(0));
-    assert_fails(check(&with, &without), ErrorKind::InvalidValue, "`Reader::signatures(true)`");
-    assert_fails(check(&without, &with), ErrorKind::InvalidValue, "`Reader::signatures(true)`");
+    assert_fails(check(&with, &without), ErrorKind::InvalidValue, "`Reader::signatures(false)`");
+    assert_fails(check(&without, &with), ErrorKind::InvalidValue, "`Reader::signatures(false)`");
 }
 
 #[test]

@@ -185,8 +185,11 @@ fn respelling_the_text_is_printing_each_set_for_the_release() {
     {
         let (old, release) = (read(text), release(major));
         let printed = |site: &Site| {
-            let printer = Printer::new().origin(old.origin().site(site.kind()));
-            printer.print_list_for(release, site.attrs())
+            let route = old.route().site(site.kind()).reader(release);
+            let print = |(place, set): (_, &irattr::AttrSet)| {
+                Printer::new().print_for(route, place, set).map(|text| (place, text))
+            };
+            site.attrs().iter().map(print).collect::<Result<Vec<_>, _>>()
         };
         let expected: Result<Vec<_>, _> = sites(&old).map(printed).collect();
         let edited = Edit::new().for_release(release).apply(text);

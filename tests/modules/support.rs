@@ -24,7 +24,7 @@ pub(crate) fn release(major: u32) -> Release {
 }
 
 pub(crate) fn try_read(bytes: impl AsRef<[u8]>) -> Result<Module, Error> {
-    Ok(Reader::new().signatures(true).read(&Context::new(), bytes)?.remove(0))
+    Ok(Reader::new().read(&Context::new(), bytes)?.remove(0))
 }
 
 #[track_caller]
@@ -42,10 +42,10 @@ pub(crate) fn rows_for(module: &Module, release: Option<Release>) -> String {
     for function in module.functions() {
         let names = ["self".to_owned()].into_iter().chain((0..).map(|n| format!("call:{n}")));
         for (name, site) in names.zip(function.sites()) {
-            let printer = Printer::new().origin(module.origin().site(site.kind()));
+            let route = module.route().site(site.kind()).reader(release);
             for (place, set) in site.attrs().iter() {
                 let set = match release {
-                    Some(release) => printer.print_for(release, place, set).unwrap().to_string(),
+                    Some(_) => Printer::new().print_for(route, place, set).unwrap().to_string(),
                     None => set.to_string(),
                 };
                 let place = match place {

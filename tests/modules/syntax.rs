@@ -2,7 +2,7 @@
 
 use irattr::module::Reader;
 use irattr::rules::Rules;
-use irattr::{Context, ErrorKind, Release};
+use irattr::{Context, ErrorKind, OnUnknown, Release, Route};
 
 use crate::support::{assert_fails, data, read, rows, rows_for, sites, try_read};
 
@@ -32,17 +32,6 @@ fn a_byte_type_is_no_integer() {
 }
 
 #[test]
-fn a_reader_can_be_pinned_to_a_release() {
-    let newer = ["() noipa", "(ptr dead_on_return(4))", "(b8)", "() memory(target_mem: read)"];
-    for rest in newer {
-        let text = format!("declare void @f{rest}");
-        let read_as = |release| Reader::new().release(release).read(&Context::new(), &text);
-        assert!(read_as(Release::LLVM_23).is_ok(), "{text}");
-        assert!(read_as(Release::LLVM_22).is_err_and(|error| error.line() == Some(1)), "{text}");
-    }
-}
-
-#[test]
 fn an_unknown_attribute_is_kept_on_request_wherever_it_stands() {
     let text = "@g = global i8 0 aa
         define bb i8 @f(i8 more(1, (2)) noundef) dd #0 {
@@ -50,7 +39,7 @@ fn an_unknown_attribute_is_kept_on_request_wherever_it_stands() {
           new_instruction i8 0
         }
         attributes #0 = { ff=4 }";
-    let reader = Reader::new().keep_unknown(true).skip_unknown(true);
+    let reader = Reader::new().route(Route::new().on_unknown(OnUnknown::Keep));
     let module = reader.read(&Context::new(), text).unwrap().remove(0);
     let expected = "@f\tself\tfn\tdd ff=4\n@f\tself\tret\tbb\n@f\tself\targ0\tnoundef more(1, (2))\n\
         @f\tcall:0\tfn\tcold ee\n@f\tcall:0\targ0\tmemory(later: read)\n";
@@ -62,7 +51,7 @@ fn an_unknown_attribute_is_kept_on_request_wherever_it_stands() {
 fn without_the_option_the_error_names_it() {
     for tail in ["nounwnid", "memory(later: read)"] {
         let result = try_read(format!("declare void @f() {tail}"));
-        assert_fails(result, ErrorKind::UnknownAttribute, "`keep_unknown`");
+        assert_fails(result, ErrorKind::UnknownAttribute, "`OnUnknown::Keep`");
     }
 }
 
@@ -186,7 +175,7 @@ fn text_that_starts_like_an_earlier_parameter_is_read_for_itself() {
 fn a_repeated_parameter_is_reported_each_time_at_its_own_position() {
     let text =
         "declare void @f(i8 nonnull %a, i8 nonnull %b)\ndeclare void @g(i8 new %a, i8 new %b)";
-    let reader = Reader::new().signatures(true).skip_unknown(true);
+    let reader = Reader::new().route(Route::new().on_unknown(OnUnknown::Skip));
     let module = reader.read(&Context::new(), text).unwrap().remove(0);
     let site = module.functions()[0].site();
     let spans = site.verify().unwrap().into_iter().map(|fault| site.span_of(&fault).unwrap());

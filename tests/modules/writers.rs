@@ -1,7 +1,7 @@
 //! Bitcode that LLVM reads but would not have written.
 
 use irattr::module::{self, Reader};
-use irattr::{Context, ErrorKind, Origin, Release};
+use irattr::{Context, ErrorKind, OnUnknown, Release, Route};
 
 use crate::bitstream::{ARRAY, BLOB, BYTE, Part, Writer};
 use crate::support::{assert_fails, data, read, rows, sites, try_read};
@@ -106,8 +106,8 @@ fn the_layout_of_memory_tells_a_vendor_s_release() {
         let group = [1, FUNCTION_SLOT, 1, 86, layout << 56];
         let module = read(bitcode("APPLE_1_1700", &group, &[1], 1, |_| {}));
         assert_eq!(
-            (module.writer(), module.origin()),
-            (None, Origin::new().triple("").writer(release))
+            (module.writer(), module.route()),
+            (None, Route::new().triple("").writer(release))
         );
     }
 }
@@ -120,9 +120,15 @@ fn an_unknown_kind_is_refused_skipped_or_kept() {
         let module = reader.read(&Context::new(), &bytes).unwrap().remove(0);
         (rows(&module), module.skipped().len())
     };
-    assert_eq!(with(Reader::new().skip_unknown(true)), ("@f\tself\tfn\tcold\n".into(), 1));
+    assert_eq!(
+        with(Reader::new().route(Route::new().on_unknown(OnUnknown::Skip))),
+        ("@f\tself\tfn\tcold\n".into(), 1)
+    );
     let kept = "@f\tself\tfn\tcold <code 200, tag 1, 9>\n";
-    assert_eq!(with(Reader::new().keep_unknown(true)), (kept.into(), 0));
+    assert_eq!(
+        with(Reader::new().route(Route::new().on_unknown(OnUnknown::Keep))),
+        (kept.into(), 0)
+    );
 }
 
 #[test]
@@ -134,7 +140,7 @@ fn padding_after_bitcode_is_ignored() {
             assert_eq!(rows(&read([&clean, padding].concat())), rows(&read(&clean)), "{padding:?}");
         }
         let twice = [&clean, &b"\n\n\n"[..], &clean].concat();
-        assert_eq!(module::read(&Context::new(), twice).unwrap().len(), 2);
+        assert_eq!(Reader::new().read(&Context::new(), twice).unwrap().len(), 2);
     }
 }
 
@@ -260,7 +266,7 @@ fn a_record_of_any_layout_is_passed_on_the_way_to_a_call() {
                 body.record(34, &[1, 0, 0]);
             });
         });
-        let module = module::read(&Context::new(), bytes).unwrap().remove(0);
+        let module = Reader::new().read(&Context::new(), bytes).unwrap().remove(0);
         assert_eq!(rows(&module), "@f\tself\tfn\tcold\n@0\tcall:0\tfn\tcold\n");
     }
 }

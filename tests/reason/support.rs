@@ -2,13 +2,14 @@
 
 use fastrand::Rng;
 use irattr::text::Parser;
-use irattr::{AttrBuilder, AttrList, Context, Place};
+use irattr::{AttrBuilder, AttrList, Context, OnUnknown, Place, Route};
 
 pub(crate) const ARG: Place = Place::Param(0);
 
 #[track_caller]
 pub(crate) fn attrs(text: &str) -> AttrBuilder {
-    let with_unknown = |place| Parser::new(place).keep_unknown(true).parse(text);
+    let with_unknown =
+        |place| Parser::new(place).route(Route::new().on_unknown(OnUnknown::Keep)).parse(text);
     text.parse().or_else(|_| with_unknown(ARG)).or_else(|_| with_unknown(Place::Function)).unwrap()
 }
 

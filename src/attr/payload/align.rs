@@ -1,10 +1,9 @@
 //! Alignments and their arithmetic.
 
-use alloc::format;
 use core::fmt;
 use core::num::NonZeroU8;
 
-use crate::Error;
+use crate::error::{InvalidNumber, Number};
 
 /// An alignment: a power of two from 1 to 2^32 bytes. "No alignment" is `None`, not zero.
 ///
@@ -40,16 +39,11 @@ impl Align {
     /// # Errors
     /// Fails unless `bytes` is a power of two no greater than 2^32.
     #[inline]
-    pub fn from_bytes(bytes: u64) -> Result<Align, Error> {
-        let align = Align::from_log2(bytes.trailing_zeros());
-        align.filter(|_| bytes.is_power_of_two()).ok_or_else(|| Align::refuse(bytes))
-    }
-
-    #[cold]
-    fn refuse(bytes: u64) -> Error {
-        let fault =
-            if bytes.is_power_of_two() { "greater than 2^32" } else { "not a power of two" };
-        Error::new(format!("alignment {bytes} is {fault}"))
+    pub const fn from_bytes(bytes: u64) -> Result<Align, InvalidNumber> {
+        match Align::from_log2(bytes.trailing_zeros()) {
+            Some(align) if bytes.is_power_of_two() => Ok(align),
+            _ => Err(InvalidNumber(Number::Alignment(bytes))),
+        }
     }
 
     /// Reads a flag word's field: log2 + 1, or 0 for none.

@@ -7,7 +7,7 @@ use std::mem::{Discriminant, discriminant};
 
 use irattr::module::Reader;
 use irattr::text::{Printed, Printer};
-use irattr::{AttrSet, Origin, Place, Release, SiteKind};
+use irattr::{AttrSet, Place, Route, SiteKind};
 use serde::Serialize;
 
 use crate::args::ListArgs;
@@ -63,14 +63,17 @@ fn list(unit: &Unit, args: &ListArgs, losses: &mut Losses, output: &mut Output) 
         })
     };
     // All are spelled before any is printed, so that a module is listed whole or not at all.
-    let spellings =
-        match args.llvm.map(|release| respell(release, module.origin(), kept())).transpose() {
-            Ok(spellings) => spellings.unwrap_or_default(),
-            Err(message) => {
-                output.fail(name.problem(message));
-                return Ok(());
-            }
-        };
+    let spellings = match args
+        .llvm
+        .map(|release| respell(module.route().reader(release), kept()))
+        .transpose()
+    {
+        Ok(spellings) => spellings.unwrap_or_default(),
+        Err(message) => {
+            output.fail(name.problem(message));
+            return Ok(());
+        }
+    };
     let prefix = if args.with_filename { printable(&name.file) + "\t" } else { String::new() };
     for Row { function, site, kind, place, set } in kept() {
         let printed = spellings.get(&(set, kind, discriminant(&place)));
@@ -88,15 +91,11 @@ fn list(unit: &Unit, args: &ListArgs, losses: &mut Losses, output: &mut Output) 
     Ok(())
 }
 
-fn respell<'m>(
-    release: Release,
-    origin: Origin,
-    rows: impl Iterator<Item = Row<'m>>,
-) -> Result<Spellings<'m>, String> {
+fn respell<'m>(route: Route, rows: impl Iterator<Item = Row<'m>>) -> Result<Spellings<'m>, String> {
     let mut spellings = Spellings::new();
     for Row { function, site, kind, place, set } in rows {
         if let Entry::Vacant(entry) = spellings.entry((set, kind, discriminant(&place))) {
-            let printed = Printer::new().origin(origin.site(kind)).print_for(release, place, set);
+            let printed = Printer::new().print_for(route.site(kind), place, set);
             entry.insert(printed.map_err(|error| format!("{function}, {site}, {error}"))?);
         }
     }

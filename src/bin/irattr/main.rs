@@ -31,7 +31,7 @@ fn main() -> ExitCode {
     let reader = cli.reader();
     let written = match &cli.command {
         Command::List(args) => list::run(args, reader, &mut output),
-        Command::Stats(args) => stats::run(args, &reader, &mut output),
+        Command::Stats(args) => stats::run(args, reader, &mut output),
         Command::Check(args) => check::run(args, reader, &mut output),
         Command::Diff(args) => diff::run(args, reader, &mut output),
         Command::Edit(args) => edit::run(args, reader, &mut output),

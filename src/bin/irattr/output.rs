@@ -44,7 +44,7 @@ impl InputName {
         // The library advises its own option, which has another name here.
         let message = match error.kind() {
             ErrorKind::UnknownAttribute => {
-                error.message().replace("`keep_unknown`", "`--keep-unknown`")
+                error.message().replace("`OnUnknown::Keep`", "`--keep-unknown`")
             }
             _ => error.message().to_owned(),
         };

@@ -67,9 +67,9 @@ impl Tally {
     }
 }
 
-pub(crate) fn run(args: &StatsArgs, reader: &Reader, output: &mut Output) -> io::Result<()> {
+pub(crate) fn run(args: &StatsArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
     let (ctx, mut tally) = (Context::new(), Tally::default());
-    Batches::new(&args.input.files, reader).for_each(output, |input, _| {
+    Batches::new(&args.input.files, &reader.signatures(false)).for_each(output, |input, _| {
         tally.add(&ctx, &input);
         Ok(())
     })?;

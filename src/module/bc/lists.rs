@@ -5,7 +5,6 @@ use hashbrown::HashMap;
 use super::codes::attributes;
 use super::type_records::Types;
 use crate::bitcode::decoder::undefined_group;
-use crate::bitcode::group::OnUnknown;
 use crate::bitcode::stream::{Record, damaged};
 use crate::bitcode::{group, old_word, writer_release};
 use crate::module::options::Options;
@@ -13,16 +12,11 @@ use crate::module::typing::{fill_bare_types, has_bare_type};
 use crate::types::TypeId;
 use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Error, Place, Release};
 
-/// Only releases before 3.8 have no identification block.
-const UNIDENTIFIED: Release = Release::known(3);
-
 /// Who wrote a module.
 #[derive(Clone, Copy)]
 pub(super) struct Writer {
     /// The release that the caller states, or that the file names.
     pub(super) known: Option<Release>,
-    /// The release whose records these are taken to be.
-    assumed: Release,
     /// Whether the file names some other program than LLVM.
     is_foreign: bool,
 }
@@ -30,11 +24,15 @@ pub(super) struct Writer {
 impl Writer {
     /// `name` is such as `LLVM22.1.8`, `APPLE_1_1500` or `zig 0.15.1`.
     pub(super) fn of(name: Option<&[u8]>, stated: Option<Release>) -> Writer {
-        let assumed = name.map_or(UNIDENTIFIED, writer_release);
-        let own_name = format!("LLVM{}.", assumed.major());
-        let named = name.filter(|name| name.starts_with(own_name.as_bytes())).map(|_| assumed);
+        // A release after the newest is not the newest.
+        let named = name.and_then(|name| {
+            let is_named = |release: &Release| {
+                name.starts_with(format!("LLVM{}.", release.major()).as_bytes())
+            };
+            writer_release(name).filter(is_named)
+        });
         let is_foreign = name.is_some_and(|name| !name.starts_with(b"LLVM"));
-        Writer { known: stated.or(named), assumed: stated.unwrap_or(assumed), is_foreign }
+        Writer { known: stated.or(named), is_foreign }
     }
 
     /// LLVM ignores a record that it does not know here, and a use of a group or list that is not
@@ -97,12 +95,8 @@ impl ListRecords {
 
     /// `[id, place, attributes...]`
     fn group(&mut self, operands: &[u64]) -> Result<(), Error> {
-        let on_unknown = match self.options {
-            Options { keep_unknown: true, .. } => OnUnknown::Keep,
-            Options { skip_unknown: true, .. } => OnUnknown::Skip(&mut self.skipped),
-            _ => OnUnknown::Fail,
-        };
-        let group = group::decode(operands, self.writer.assumed, on_unknown)?;
+        let route = self.options.route.writer(self.writer.known);
+        let group = group::decode(operands, route, &mut self.skipped)?;
         self.memory_writer = self.memory_writer.max(group.memory_writer);
         let position = self.push(group.place, group.attrs);
         self.positions.insert(group.id, position);

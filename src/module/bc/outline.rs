@@ -61,7 +61,7 @@ pub(super) struct Outline {
 impl Outline {
     /// `writer_name` is the text of the identification block before the module.
     pub(super) fn new(writer_name: Option<&[u8]>, options: Options) -> Outline {
-        let writer = Writer::of(writer_name, options.writer);
+        let writer = Writer::of(writer_name, options.route.writer);
         Outline {
             options,
             version: 0,

@@ -160,7 +160,8 @@ impl<'a> Planner<'a> {
         Ok(match self.respelling_indexes.entry((kind, place, sets)) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(entry) => {
-                let target = self.release.map(|release| (release, self.module.origin().site(kind)));
+                let target =
+                    self.release.map(|release| self.module.route().site(kind).reader(release));
                 self.respellings.push(Respelling::new(place, old, new, target)?);
                 *entry.insert(self.respellings.len() - 1)
             }

@@ -13,8 +13,7 @@ use crate::module::model::Module;
 use crate::module::options::Options;
 use crate::module::reader::{Reader, is_bitcode};
 use crate::module::symbols::Function;
-use crate::releases::check_writable;
-use crate::{Attr, AttrBuilder, Attrs, Context, Error, ErrorKind, Place, Release, Selector};
+use crate::{Attr, AttrBuilder, Attrs, Context, Error, ErrorKind, Place, Release, Route, Selector};
 
 type Picker<'a> = Box<dyn Fn(&Function) -> bool + Send + Sync + 'a>;
 
@@ -143,7 +142,7 @@ impl<'a> Edit<'a> {
             let message = "bitcode cannot be edited: run `llvm-dis` first, and edit the text";
             return Err(Error::of(ErrorKind::Unsupported, message));
         }
-        self.release.map_or(Ok(()), check_writable)?;
+        self.release.map(|release| Route::new().reader(release).target()).transpose()?;
         let (encoding, text) = Encoding::decode(contents)?;
         let ctx = Context::new();
         let options = Options { signatures: true, for_editing: true, ..self.reader.0 };

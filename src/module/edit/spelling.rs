@@ -7,7 +7,7 @@ use crate::rules::Loss;
 use crate::text::Printer;
 use crate::text::grammar::{Dialect, Grammar, Read, Run};
 use crate::text::lexer::Class;
-use crate::{Attr, AttrBuilder, Attrs, Error, Kind, Origin, Place, Release};
+use crate::{Attr, AttrBuilder, Attrs, Error, Kind, Place, Route};
 
 /// The words for one kind or key. An old release may need two, as in `argmemonly readonly`.
 pub(super) type Words = Vec<String>;
@@ -32,14 +32,14 @@ impl Respelling {
         place: Place,
         old: &Attrs,
         new: &Attrs,
-        target: Option<(Release, Origin)>,
+        target: Option<Route>,
     ) -> Result<Respelling, Error> {
         let mut respelling = Respelling::default();
         let spellings = [
             (Printer::new(), &mut respelling.inline),
             (Printer::group(), &mut respelling.in_group),
         ];
-        let Some((release, origin)) = target else {
+        let Some(route) = target else {
             for (printer, changes) in spellings {
                 changes
                     .extend(old.difference(new).iter().map(|attr| (What::of(&attr), Words::new())));
@@ -53,7 +53,7 @@ impl Respelling {
         // Only a function's attributes can be in a group.
         let count = if place == Place::Function { 2 } else { 1 };
         for ((printer, changes), in_group) in spellings.into_iter().zip([false, true]).take(count) {
-            let printed = printer.origin(origin).print_for(release, place, new)?;
+            let printed = printer.print_for(route, place, new)?;
             let mut kept = Vec::new();
             for (what, attr, word) in split(printed.text(), place, in_group)? {
                 // Every release spells a string alike, so one that stays keeps its own escapes.

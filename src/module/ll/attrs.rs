@@ -7,7 +7,7 @@ use crate::module::source::What;
 use crate::text::grammar::{Read, Run};
 use crate::text::lexer::{Class, Token};
 use crate::text::words;
-use crate::{AttrBuilder, Error, ErrorKind, Place};
+use crate::{AttrBuilder, Error, ErrorKind, OnUnknown, Place};
 
 /// What comes after a run of attributes.
 #[derive(Clone, Copy, PartialEq)]
@@ -103,11 +103,11 @@ impl<'s> TextReader<'s, '_> {
     }
 
     fn takes_unknown(&self) -> bool {
-        self.options.keep_unknown || self.options.skip_unknown
+        self.options.route.on_unknown != OnUnknown::Fail
     }
 
     fn unknown(&mut self, run: &mut Run, place: Place, name: Token<'s>) -> Result<(), Error> {
-        if self.options.keep_unknown {
+        if self.options.route.on_unknown == OnUnknown::Keep {
             self.grammar.keep_unknown_attribute(run, name)?;
             self.note_written(place, name.start, || What::Unknown(name.text.into()));
         } else {

@@ -89,13 +89,12 @@ impl<'s, 'c> TextReader<'s, 'c> {
     pub(super) fn new(ctx: &'c Context, source: &'s [u8], start: usize, options: Options) -> Self {
         let mut grammar = Grammar::new(source, Dialect::Module);
         grammar.types.budget = Some(Budget::for_input(source.len()));
-        grammar.release = options.release;
         grammar.lexer.resume_at(start);
         TextReader {
             ctx,
             options,
             grammar,
-            draft: Draft::new(Header { writer: options.writer, ..Header::default() }),
+            draft: Draft::new(Header { writer: options.route.writer, ..Header::default() }),
             outline: Outline::default(),
             names: Names::new(source),
             result_phrases: Phrases::default(),

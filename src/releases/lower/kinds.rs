@@ -6,7 +6,7 @@ use crate::attr::row::Payload;
 use crate::releases::availability::{LARGEST_SMALL_ALIGN, first_with_kind, has_payload};
 use crate::releases::changes::Change;
 use crate::releases::denormal;
-use crate::releases::origin::SiteKind;
+use crate::releases::route::SiteKind;
 use crate::releases::rows::{FORMER_STRINGS, WithoutPayload, gained_payload};
 use crate::{Align, Attr, Captures, Error, Kind, Place};
 
@@ -49,7 +49,7 @@ fn must_go(target: &Target<'_>, kind: Kind, attr: &Attr) -> bool {
         // There the operand's pointer type says the same.
         Kind::ELEMENT_TYPE => {
             target.lacks(Change::ELEMENT_TYPE_ON_ASSEMBLY)
-                && target.origin.site == Some(SiteKind::InlineAsm)
+                && target.route.site == Some(SiteKind::InlineAsm)
                 && target.place != Place::Return
         }
         _ => false,

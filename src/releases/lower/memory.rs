@@ -4,7 +4,7 @@ use super::target::Target;
 use crate::attr::retired::ACCESS_KINDS;
 use crate::releases::changes::Change;
 use crate::releases::locations::widen;
-use crate::releases::origin::Architecture;
+use crate::releases::route::Architecture;
 use crate::{Access, Attr, Kind, MemoryEffects, MemoryLocation};
 
 pub(super) fn convert(target: &mut Target<'_>, attr: &Attr) {
@@ -29,11 +29,11 @@ fn follow_matrix_state(target: &Target<'_>, effects: MemoryEffects) -> MemoryEff
     use Architecture::{AArch64, Undecided, Unstated};
     const MOVE: Change = Change::MATRIX_STATE_IN_TARGET_MEMORY;
     // As in LLVM, the words that came before `memory` are left alone.
-    let writer = target.origin.writer.filter(|writer| *writer >= Kind::MEMORY.first_release());
+    let writer = target.route.writer.filter(|writer| *writer >= Kind::MEMORY.first_release());
     let Some(writer) = writer else { return effects };
     let copied = |from, to| MemoryEffects::only(to, effects.access(from));
     MemoryLocation::TARGETS.into_iter().fold(effects, |wider, location| {
-        match (writer.has(MOVE), target.release.has(MOVE), target.origin.architecture) {
+        match (writer.has(MOVE), target.release.has(MOVE), target.route.architecture) {
             (false, true, AArch64 | Unstated) => {
                 wider | copied(MemoryLocation::INACCESSIBLE, location)
             }

@@ -11,11 +11,11 @@ use alloc::vec::Vec;
 
 use target::Target;
 
-use super::availability::{Position, check_writable};
+use super::availability::Position;
 use super::loss::Loss;
-use super::origin::Origin;
+use super::route::{OnUnknown, Route};
 use crate::attr::retired::Retired;
-use crate::{Attr, Attrs, Error, ErrorKind, Place, Release};
+use crate::{Attr, Attrs, Error, ErrorKind, Place};
 
 /// A set as a release takes it.
 pub(crate) struct Lowered {
@@ -31,14 +31,9 @@ pub(crate) enum Spelled {
 }
 
 /// Returns what to write for `attrs`, and what was given up.
-pub(crate) fn lower(
-    release: Release,
-    origin: Origin,
-    place: Place,
-    attrs: &Attrs,
-) -> Result<Lowered, Error> {
-    check_writable(release)?;
-    let mut target = Target::new(release, origin, place, attrs);
+pub(crate) fn lower(route: Route, place: Place, attrs: &Attrs) -> Result<Lowered, Error> {
+    let release = route.target()?;
+    let mut target = Target::new(release, route, place, attrs);
     convert(&mut target).map_err(|error| error.within(place))?;
 
     let live = target.live.iter().map(Spelled::Live);
@@ -54,13 +49,24 @@ pub(crate) fn lower(
 
 fn convert(target: &mut Target<'_>) -> Result<(), Error> {
     let original = target.original;
-    if let Some(unknown) = original.unknown().next() {
-        let message =
-            format!("cannot write the unknown attribute `{unknown}` for {}", target.release);
-        return Err(Error::of(ErrorKind::UnknownAttribute, message));
-    }
+    convert_unknown(target)?;
     for kind in original.kinds() {
         original.get(kind).map_or(Ok(()), |attr| kinds::convert(target, kind, &attr))?;
     }
     strings::convert(target)
+}
+
+fn convert_unknown(target: &mut Target<'_>) -> Result<(), Error> {
+    for unknown in target.original.unknown() {
+        if target.route.on_unknown != OnUnknown::Skip {
+            let message =
+                format!("cannot write the unknown attribute `{unknown}` for {}", target.release);
+            return Err(Error::of(ErrorKind::UnknownAttribute, message));
+        }
+        target.note_loss(&unknown.clone().into(), None);
+    }
+    if !target.losses.is_empty() {
+        target.live.retain(|attr| attr.as_unknown().is_none());
+    }
+    Ok(())
 }

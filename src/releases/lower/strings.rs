@@ -4,7 +4,7 @@ use super::target::Target;
 use crate::attr::row::Older;
 use crate::releases::changes::Change;
 use crate::releases::denormal;
-use crate::releases::origin::SiteKind;
+use crate::releases::route::SiteKind;
 use crate::releases::rows::{
     FORMER_STRINGS, FormerString, Purpose, SWITCHES, Switch, finite_math_keys,
 };
@@ -12,7 +12,7 @@ use crate::{Attr, DenormalFpEnv, Error, Kind, Place};
 
 pub(super) fn convert(target: &mut Target<'_>) -> Result<(), Error> {
     // Elsewhere these keys mean nothing to any release.
-    if target.place != Place::Function || target.origin.site == Some(SiteKind::Variable) {
+    if target.place != Place::Function || target.route.site == Some(SiteKind::Variable) {
         return Ok(());
     }
     check_refused(target)?;
@@ -31,13 +31,13 @@ impl Target<'_> {
     }
 
     fn may_be_function(&self) -> bool {
-        self.origin.site.is_none_or(|site| site == SiteKind::Function)
+        self.route.site.is_none_or(|site| site == SiteKind::Function)
     }
 }
 
 /// Strings that an earlier release refuses or misreads, and that the program needs.
 fn check_refused(target: &mut Target<'_>) -> Result<(), Error> {
-    let is_function = target.origin.site == Some(SiteKind::Function);
+    let is_function = target.route.site == Some(SiteKind::Function);
     let third_field_is_zero = |attr: &Attr| {
         let field = attr.as_strs().and_then(|(_, value)| value.split(',').nth(2));
         field.is_some_and(|field| field.parse() == Ok(0u32))
@@ -77,7 +77,7 @@ fn upgrade_to_flag(target: &mut Target<'_>, former: &FormerString) -> Result<(),
 fn convert_switch(target: &mut Target<'_>, switch: &Switch) {
     let Some(value) = target.live.string_bytes(switch.key) else { return };
     let is_read_by_value = switch.is_by_value_in(target.release);
-    let was_written_by_value = target.origin.writer.map(|writer| switch.is_by_value_in(writer));
+    let was_written_by_value = target.route.writer.map(|writer| switch.is_by_value_in(writer));
     if was_written_by_value == Some(is_read_by_value) {
         return;
     }

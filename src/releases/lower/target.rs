@@ -8,12 +8,12 @@ use crate::attr::row::Older;
 use crate::releases::availability::lacks;
 use crate::releases::changes::Change;
 use crate::releases::loss::Loss;
-use crate::releases::origin::Origin;
+use crate::releases::route::Route;
 use crate::{Attr, AttrBuilder, Attrs, Error, Place, Release};
 
 pub(super) struct Target<'a> {
     pub(super) release: Release,
-    pub(super) origin: Origin,
+    pub(super) route: Route,
     pub(super) place: Place,
     pub(super) original: &'a Attrs,
     /// What will be written. It starts as a copy of the original.
@@ -23,9 +23,9 @@ pub(super) struct Target<'a> {
 }
 
 impl Target<'_> {
-    pub(super) fn new(release: Release, origin: Origin, place: Place, attrs: &Attrs) -> Target<'_> {
+    pub(super) fn new(release: Release, route: Route, place: Place, attrs: &Attrs) -> Target<'_> {
         let (live, retired, losses) = (attrs.to_builder(), Vec::new(), Vec::new());
-        Target { release, origin, place, original: attrs, live, retired, losses }
+        Target { release, route, place, original: attrs, live, retired, losses }
     }
 
     pub(super) fn lacks(&self, change: Change) -> bool {
@@ -34,7 +34,7 @@ impl Target<'_> {
 
     /// Whether the writer is known, and is `first` or later.
     pub(super) fn was_written_since(&self, first: Release) -> bool {
-        self.origin.writer.is_some_and(|writer| writer >= first)
+        self.route.writer.is_some_and(|writer| writer >= first)
     }
 
     pub(super) fn note_loss(&mut self, original: &Attr, replacement: Option<Attr>) {

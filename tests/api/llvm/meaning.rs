@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use irattr::text::Printer;
-use irattr::{Origin, Place, Release, SiteKind};
+use irattr::{Place, Release, Route, SiteKind};
 
 use super::tools::{Job, releases_to_try, try_job};
 use crate::support::{ARG, attrs};
@@ -139,8 +139,8 @@ fn check(probe: &Probe, release: Release) {
     let site =
         if probe.module.contains(" asm ") { SiteKind::InlineAsm } else { SiteKind::Function };
     let set = irattr::text::Parser::new(probe.place).parse(probe.input).unwrap();
-    let printer = Printer::new().origin(Origin::new().site(site));
-    let printed = printer.print_for(release, probe.place, &set).unwrap();
+    let route = Route::new().site(site).reader(release);
+    let printed = Printer::new().print_for(route, probe.place, &set).unwrap();
     assert!(is_right(printed.text()), "{release} misreads `{printed}`, from `{}`", probe.input);
     let is_misread = probe.misreading.contains(&release.major());
     assert_eq!(is_right(probe.input), !is_misread, "{release} on `{}` as it is", probe.input);

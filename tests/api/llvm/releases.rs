@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use irattr::bitcode::Encoder;
+use irattr::module::Reader;
 use irattr::text::Printer;
-use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place, Release, Type, module};
+use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place, Release, Type};
 
 use super::tools::{Job, records, releases_to_try, try_job};
 use crate::arbitrary::{self, PLACES, implies};
@@ -130,7 +131,7 @@ fn check(release: Release) {
 
     let bitcode =
         try_job(Job::Assemble, release, &source).unwrap_or_else(|error| panic!("{error}"));
-    let modules = module::read(&ctx, &bitcode).unwrap();
+    let modules = Reader::new().read(&ctx, &bitcode).unwrap();
     for (n, place, set, printed) in &expected {
         let is_ours = |name: &str| name.ends_with(&format!("f{n}"));
         let function = modules[0].functions().iter().find(|f| is_ours(f.name())).unwrap();

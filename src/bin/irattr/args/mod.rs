@@ -9,8 +9,8 @@ mod values;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
-use irattr::Release;
 use irattr::module::Reader;
+use irattr::{OnUnknown, Release, Route};
 
 pub(crate) use check::CheckArgs;
 pub(crate) use diff::DiffArgs;
@@ -74,8 +74,12 @@ impl Cli {
     }
 
     pub(crate) fn reader(&self) -> Reader {
-        let reader = Reader::new().skip_unknown(self.skip_unknown).keep_unknown(self.keep_unknown);
-        self.writer.into_iter().fold(reader, Reader::writer)
+        let on_unknown = match (self.keep_unknown, self.skip_unknown) {
+            (true, _) => OnUnknown::Keep,
+            (_, true) => OnUnknown::Skip,
+            _ => OnUnknown::Fail,
+        };
+        Reader::new().route(Route::new().writer(self.writer).on_unknown(on_unknown))
     }
 }
 

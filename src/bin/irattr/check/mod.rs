@@ -25,7 +25,6 @@ struct Summary {
 }
 
 pub(crate) fn run(args: &CheckArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
-    let reader = reader.signatures(true);
     let mut batches = Batches::new(&args.input.files, &reader);
     let linked = (args.abi || args.inline).then(|| Linked::of(&mut batches, output));
 

@@ -1,0 +1,152 @@
+//! Which LLVM wrote some attributes, and which will read them.
+
+use crate::Release;
+
+/// Which LLVM wrote the input, which will read the output, and what happens to unknown attributes.
+///
+/// A host says this once, and gives it to the parser, the printer, the bitcode decoder and encoder,
+/// the bridge to the C API and the module reader. Each uses the part that concerns it. Where the
+/// release is all that there is to say, a bare [`Release`] [serves as well](ToRoute).
+///
+/// ```
+/// use irattr::text::{Parser, Printer};
+/// use irattr::{Place, Release, Route};
+///
+/// let route = Route::new().writer(Release::LLVM_22).reader(Release::LLVM_23).triple("arm64-apple-macosx");
+/// let attrs = Parser::new(Place::Function).route(route).parse("memory(inaccessiblemem: write)")?;
+///
+/// // LLVM 23 keeps AArch64's matrix registers in other locations than 22 did.
+/// let printed = Printer::new().print_for(route, Place::Function, &attrs)?;
+/// assert_eq!(printed.text(), "memory(inaccessiblemem: write, target_mem: write)");
+/// # Ok::<(), irattr::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Route {
+    pub(crate) writer: Option<Release>,
+    pub(crate) reader: Option<Release>,
+    pub(crate) on_unknown: OnUnknown,
+    pub(crate) architecture: Architecture,
+    pub(crate) site: Option<SiteKind>,
+}
+
+/// What happens to a kind or a value that this crate does not know, such as one of a newer LLVM.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OnUnknown {
+    /// It is an error.
+    #[default]
+    Fail,
+    /// It is left out. What reads lists it as skipped, and what writes lists it among the losses.
+    Skip,
+    /// It is read as an [`UnknownAttr`](crate::UnknownAttr). Writing that for a release is still an
+    /// error, since no release that this crate knows would accept it.
+    Keep,
+}
+
+/// What a list of attributes belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SiteKind {
+    /// A function that is declared or defined.
+    Function,
+    /// A call, invoke or callbr of anything but inline assembly.
+    Call,
+    /// A call of inline assembly.
+    InlineAsm,
+    /// A global variable.
+    Variable,
+}
+
+/// As much of the target as attributes depend on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Architecture {
+    /// The host did not say, so it may be any.
+    #[default]
+    Unstated,
+    /// The module has no triple.
+    Undecided,
+    AArch64,
+    Other,
+}
+
+impl Route {
+    /// Returns the route of which nothing is known, on which an unknown attribute is an error.
+    pub const fn new() -> Route {
+        let (on_unknown, architecture) = (OnUnknown::Fail, Architecture::Unstated);
+        Route { writer: None, reader: None, on_unknown, architecture, site: None }
+    }
+
+    /// States the release that wrote the input, or with `None` that it is not known.
+    #[must_use]
+    pub fn writer(self, writer: impl Into<Option<Release>>) -> Route {
+        Route { writer: writer.into(), ..self }
+    }
+
+    /// States the release that will read the output. Nothing is written for a release without it.
+    #[must_use]
+    pub fn reader(self, reader: impl Into<Option<Release>>) -> Route {
+        Route { reader: reader.into(), ..self }
+    }
+
+    /// States what happens to a kind or a value that this crate does not know.
+    #[must_use]
+    pub const fn on_unknown(self, on_unknown: OnUnknown) -> Route {
+        Route { on_unknown, ..self }
+    }
+
+    /// States the module's target triple, which is empty if it has none. Without this, whatever
+    /// would be needed for any target is done.
+    #[must_use]
+    pub fn triple(self, triple: impl AsRef<[u8]>) -> Route {
+        let architecture = match triple.as_ref().split(|&byte| byte == b'-').next() {
+            None | Some(b"" | b"unknown") => Architecture::Undecided,
+            Some(name) if name.starts_with(b"aarch64") || name.starts_with(b"arm64") => {
+                Architecture::AArch64
+            }
+            Some(_) => Architecture::Other,
+        };
+        Route { architecture, ..self }
+    }
+
+    /// States what the list belongs to. Without this, function attributes are converted as a
+    /// function's, but are not refused for what a call may have.
+    #[must_use]
+    pub const fn site(self, site: SiteKind) -> Route {
+        Route { site: Some(site), ..self }
+    }
+}
+
+/// A [`Route`], or a bare [`Release`] in its place. The release is the LLVM at the other end: the
+/// writer of what is read, and the reader of what is written. `None` is a release that is not known.
+pub trait ToRoute: sealed::Sealed {}
+
+impl<T: sealed::Sealed> ToRoute for T {}
+
+mod sealed {
+    use super::{Release, Route};
+
+    pub trait Sealed {
+        fn for_input(self) -> Route;
+        fn for_output(self) -> Route;
+    }
+
+    impl Sealed for Route {
+        fn for_input(self) -> Route {
+            self
+        }
+
+        fn for_output(self) -> Route {
+            self
+        }
+    }
+
+    impl<R: Into<Option<Release>>> Sealed for R {
+        fn for_input(self) -> Route {
+            Route::new().writer(self)
+        }
+
+        fn for_output(self) -> Route {
+            Route::new().reader(self)
+        }
+    }
+}
