@@ -2,15 +2,16 @@
 //!
 //! `cargo bench --bench modules [-- FILE...]` reads Rust's `std`, or the `.ll` and `.bc` files named.
 
-mod peer;
-mod rust_std;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use irattr::Context;
 use irattr::module::{Module, Reader, Site};
-use peer::{Peer, Sample};
+use support::peer::{self, Peer, Sample};
+use support::{inputs, keep_to_one_core};
 
 const ROUNDS: usize = 9;
 
@@ -24,8 +25,8 @@ fn read(bytes: &[u8], signatures: bool) -> Sample {
         .iter()
         .flat_map(Module::functions)
         .flat_map(|function| function.sites().skip(usize::from(function.is_intrinsic())));
-    let count = sites.map(count_in).sum();
-    Sample { seconds: start.elapsed().as_secs_f64(), count }
+    let checksum = sites.map(count_in).sum::<usize>() as u64;
+    Sample { cost: start.elapsed().as_secs_f64(), checksum }
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -37,12 +38,13 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 fn print_row(peer: &mut Peer, path: &Path) {
     let bytes = std::fs::read(path).unwrap();
     // The sides take turns, so that whatever else the machine does falls on both.
-    let rounds = [(); ROUNDS].map(|()| [peer.read(path), read(&bytes, false), read(&bytes, true)]);
-    let [theirs, ours, signed] = rounds[0].map(|sample| sample.count);
+    let rounds = [(); ROUNDS]
+        .map(|()| [peer.ask(path.to_str().unwrap()), read(&bytes, false), read(&bytes, true)]);
+    let [theirs, ours, signed] = rounds[0].map(|sample| sample.checksum);
     assert_eq!([ours, signed], [theirs; 2], "the sides found different attributes");
 
-    let time = |side: usize| 1e3 * median(rounds.iter().map(|round| round[side].seconds));
-    let ratio = |side: usize| median(rounds.iter().map(|it| it[0].seconds / it[side].seconds));
+    let time = |side: usize| 1e3 * median(rounds.iter().map(|round| round[side].cost));
+    let ratio = |side: usize| median(rounds.iter().map(|it| it[0].cost / it[side].cost));
     println!(
         "| {}, {:.1} MB | {ours} | {:.1} ms | {:.1} ms | **{:.1}** | {:.1} ms | {:.1} |",
         path.file_name().unwrap().display(),
@@ -55,29 +57,18 @@ fn print_row(peer: &mut Peer, path: &Path) {
     );
 }
 
-/// The cores of a shared machine differ in speed from moment to moment, which would go into the
-/// ratio. Call it before starting the peer, which on Linux inherits the core.
-fn keep_to_one_core() {
-    let core = core_affinity::get_core_ids().and_then(|mut cores| cores.pop());
-    if !core.is_some_and(core_affinity::set_for_current) {
-        eprintln!("warning: the sides may run on different cores, so the ratios will swing more");
-    }
-}
-
 fn main() {
     keep_to_one_core();
-    let Some(mut peer) = Peer::start() else {
-        return eprintln!("skipped: it needs `llvm-config-22`, with headers and static libraries");
+    let Some(mut program) = peer::build("modules", "asmparser bitreader", &[]) else {
+        return eprintln!("skipped: it needs {}", peer::WHAT_IS_NEEDED);
     };
+    let mut peer = Peer::start(&mut program);
     let arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
     let mut paths = Vec::from_iter(arguments.map(PathBuf::from));
     let scratch = tempfile::tempdir().unwrap();
     if paths.is_empty() {
-        let (bitcode, text) = rust_std::bitcode_and_text();
-        for (name, bytes) in [("std.ll", text), ("std.bc", bitcode)] {
-            paths.push(scratch.path().join(name));
-            std::fs::write(scratch.path().join(name), bytes).unwrap();
-        }
+        let bitcode = inputs::rust_library("std", scratch.path());
+        paths.extend([inputs::as_text(&bitcode), bitcode]);
     }
     println!("| Input | Attributes | LLVM 22 | irattr | Ratio | With signatures | Ratio |");
     println!("|---|---:|---:|---:|---:|---:|---:|");

@@ -33,7 +33,7 @@ constexpr std::pair<unsigned, Attribute::AttrKind> FLAGS[6] = {
     {FUNCTION, Attribute::Cold},     {PARAM, Attribute::NonNull},
     {RETURN, Attribute::NoUndef},    {PARAM + 1, Attribute::NoAlias}};
 
-// The ways in which LLVM's API can do one piece of work. llvm.rs has the same list.
+// The ways in which LLVM's API can do one piece of work. main.rs has the same list.
 enum class Route {
   // Sets from an array of `Attribute`s, and one `AttributeList::get`.
   Array,

@@ -1,12 +1,13 @@
 //! The same work on irattr, on LLVM 22 and on simpler stores. `docs/performance.md` has the method.
 
 mod flat;
-mod llvm;
 mod locked;
 mod reasoning;
 mod report;
 mod rows;
 mod store;
+#[path = "../support/mod.rs"]
+mod support;
 #[path = "../workload/mod.rs"]
 mod workload;
 
@@ -15,10 +16,10 @@ use std::error::Error;
 use irattr::Context;
 
 use crate::flat::{Internment, PlainVec};
-use crate::llvm::Llvm;
 use crate::locked::Locked2012;
 use crate::report::Best;
-use crate::rows::{ROWS, Row, Sample, measure};
+use crate::rows::{ROWS, Row, measure};
+use crate::support::peer::{self, Peer, Sample};
 use crate::workload::Workload;
 
 const USAGE: &str = "usage: versus [--tsv] [--rounds N] [--runs N] [--publish] [ROW...]";
@@ -40,7 +41,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let workload = Workload::load();
-    let mut llvm = Llvm::start();
+    let program = peer::build("versus", "asmparser core", &[]);
+    let mut llvm = program.map(|mut program| Peer::start(program.arg(workload::FILE)));
     if publish && (tsv || !wanted.is_empty() || llvm.is_none()) {
         return Err("--publish needs llvm-22-dev, and goes with neither --tsv nor rows".into());
     }
@@ -49,7 +51,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let is_wanted = |row: &&Row| wanted.is_empty() || wanted.iter().any(|name| name == row.name);
     let run = |_| {
-        let start = |row: &'static Row| Best::new(row, llvm::routes(row.name));
+        let start = |row: &'static Row| Best::new(row, llvm_routes(row.name));
         let mut results: Vec<_> = ROWS.iter().filter(is_wanted).map(start).collect();
         for round in 0..rounds {
             for best in &mut results {
@@ -70,8 +72,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// The ways in which LLVM's API can do the work of `row`. `llvm.cpp` describes them.
+fn llvm_routes(row: &str) -> &'static [&'static str] {
+    match row.split('_').next() {
+        Some("build") => &["array", "builder"],
+        Some("edit" | "threads") => &["array", "builder", "method"],
+        _ => &["array"],
+    }
+}
+
 /// Runs one row once on each contender, all of which must arrive at the same results.
-fn take_turns(best: &mut Best, workload: &Workload, llvm: Option<&mut Llvm>, others: bool) {
+fn take_turns(best: &mut Best, workload: &Workload, llvm: Option<&mut Peer>, others: bool) {
     let row = best.row.name;
     let reasoned = reasoning::measure(row, workload);
     let ours = reasoned.unwrap_or_else(|| measure::<Context>(row, workload));
@@ -82,7 +93,7 @@ fn take_turns(best: &mut Best, workload: &Workload, llvm: Option<&mut Llvm>, oth
     keep(&mut best.irattr, "irattr", ours);
     if let Some(llvm) = llvm {
         for (route, least) in &mut best.llvm_routes {
-            keep(least, "LLVM", llvm.measure(row, route));
+            keep(least, "LLVM", llvm.ask(&format!("{row} {route}")));
         }
     }
     if others && reasoned.is_none() {

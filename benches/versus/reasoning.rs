@@ -7,7 +7,8 @@ use irattr::reason::{CallSite, Null};
 use irattr::rules::intersect_lists;
 use irattr::{Access, AttrList, Captures, Context, Kind, MemoryEffects};
 
-use crate::rows::{Built, Sample, best, checksum, timed};
+use crate::rows::{Built, best, checksum, timed};
+use crate::support::peer::Sample;
 use crate::workload::Workload;
 
 /// Only every so many sites become calls, so that LLVM's instructions fit the processor's cache.

@@ -9,6 +9,7 @@ use irattr::Place::{Function, Param, Return};
 use irattr::{Align, Attr, Kind, Place};
 
 use crate::store::Store;
+use crate::support::peer::Sample;
 use crate::workload::{Workload, heap_in_use};
 
 pub(crate) struct Row {
@@ -65,13 +66,6 @@ const FLAGS: [(Place, Kind); 6] = [
     (Return, Kind::NO_UNDEF),
     (Param(1), Kind::NO_ALIAS),
 ];
-
-/// Nanoseconds per operation (bytes for `memory`), and a digest of the results.
-#[derive(Clone, Copy)]
-pub(crate) struct Sample {
-    pub(crate) cost: f64,
-    pub(crate) checksum: u64,
-}
 
 // Never inlined, so that profilers can tell timed work from the rest.
 #[inline(never)]
@@ -250,6 +244,7 @@ fn toggle_on_two_threads<S: Store>(built: [&Built<S>; 2]) -> Sample {
     Sample { cost, checksum: checksum::<S>(&states[0].1).wrapping_add(checksum::<S>(&states[1].1)) }
 }
 
+/// The cost is nanoseconds for one operation, or bytes for `memory`.
 pub(crate) fn measure<S: Store>(row: &str, workload: &Workload) -> Sample {
     let built = || Built::<S>::new(workload);
     let sites = workload.sites.len();

@@ -4,9 +4,9 @@ use irattr::module::Edit;
 use irattr::{Attr, AttrList, AttrSet, Context, Kind};
 
 use crate::edits::{CONSTRUCTS, in_a_body};
+use crate::inputs;
 use crate::model::LAYOUTS;
 use crate::random_edits::check_random_edits;
-use crate::rust_std;
 use crate::support::{file, read, release, rows, sites};
 use crate::tools::{run, try_run};
 
@@ -48,7 +48,9 @@ fn compiler_output_verifies_without_optnone_noinline_and_nonnull() {
 #[test]
 #[ignore = "needs LLVM 22, and a Rust that is no newer"]
 fn rusts_std_reads_alike_in_both_forms_and_verifies_when_stripped() {
-    let (bitcode, text) = rust_std::bitcode_and_text();
+    let scratch = tempfile::tempdir().unwrap();
+    let bitcode = inputs::rust_library("std", scratch.path());
+    let [text, bitcode] = [inputs::as_text(&bitcode), bitcode].map(|it| std::fs::read(it).unwrap());
     // The text has been through LLVM, which puts its own attributes on intrinsics.
     let own_rows = |bytes| {
         let rows = rows(&read(bytes));

@@ -2,13 +2,14 @@
 
 mod bitstream;
 mod edits;
+#[allow(dead_code)]
+#[path = "../../benches/support/inputs.rs"]
+mod inputs;
 mod instructions;
 mod llvm;
 mod model;
 mod program;
 mod random_edits;
-#[path = "../../benches/modules/rust_std.rs"]
-mod rust_std;
 mod support;
 mod syntax;
 #[allow(dead_code)]
