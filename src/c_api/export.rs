@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::bridge::Bridge;
 use super::record::Record;
 use crate::releases::integer::to_integer;
-use crate::releases::{Change, Spelled, lower};
+use crate::releases::{Change, Spelled, lower, refuse_code_alignment};
 use crate::rules::Loss;
 use crate::{Attr, Attrs, Error, ErrorKind, Kind, Place, Type};
 
@@ -38,6 +38,7 @@ impl Bridge {
     /// # Errors
     /// Fails where `print_for` does, and for `preallocated` in 11, which needs its type.
     pub fn export(&self, place: Place, attrs: &Attrs) -> Result<Exported, Error> {
+        refuse_code_alignment(place, attrs)?;
         let lowered = lower(self.route, place, attrs)?;
         let mut exported = Exported { records: Vec::new(), losses: lowered.losses };
         for spelled in lowered.attrs {

@@ -13,6 +13,7 @@ use target::Target;
 
 use super::availability::Position;
 use super::loss::Loss;
+use super::placement;
 use super::route::{OnUnknown, Route};
 use crate::attr::retired::Retired;
 use crate::{Attr, Attrs, Error, ErrorKind, Place};
@@ -33,6 +34,7 @@ pub(crate) enum Spelled {
 /// Returns what to write for `attrs`, and what was given up.
 pub(crate) fn lower(route: Route, place: Place, attrs: &Attrs) -> Result<Lowered, Error> {
     let release = route.target()?;
+    placement::check(route.site, place, attrs)?;
     let mut target = Target::new(release, route, place, attrs);
     convert(&mut target).map_err(|error| error.within(place))?;
 
