@@ -2,7 +2,7 @@
 //! `IRATTR_LIBLLVM=23:/path/to/libLLVM.so cargo test --example llvm_c_api -- --ignored random`.
 
 #[expect(dead_code, reason = "shared with the tests of `api`, which use all of it")]
-#[path = "../../tests/api/arbitrary.rs"]
+#[path = "../../tests/support/arbitrary.rs"]
 mod arbitrary;
 
 use fastrand::Rng;

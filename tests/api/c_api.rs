@@ -5,8 +5,8 @@ use irattr::c_api::{Bridge, Record};
 use irattr::text::{Parser, Printer};
 use irattr::{Attr, AttrBuilder, Error, ErrorKind, Kind, OnUnknown, Place, Release, Route, Type};
 
-use crate::arbitrary::{self, PLACES};
-use crate::support::{ARG, assert_fails, attrs, release};
+use crate::support::arbitrary::{self, PLACES};
+use crate::support::{ARG, assert_error, attrs, release};
 
 /// Each integer payload, and what `LLVMCreateEnumAttribute` of LLVM 22 takes for it.
 pub(crate) const VALUES: [(&str, u64); 13] = [
@@ -36,8 +36,8 @@ fn each_payload_converts_both_ways() {
 
 #[test]
 fn a_value_that_the_kind_cannot_have_is_refused() {
-    assert_fails(from_value(Kind::CAPTURES, 2, 22), "not a value");
-    assert_fails(from_value(Kind::COLD, 1, 22), "not a value");
+    assert_error(from_value(Kind::CAPTURES, 2, 22), "not a value");
+    assert_error(from_value(Kind::COLD, 1, 22), "not a value");
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn on_request_an_unknown_kind_or_value_is_handed_back_and_the_rest_is_read() {
     let of = |name, value| Record::Enum { kind: number(23, name), value };
     let unknown = [Record::Opaque { kind: 999 }, of("memory", 1 << 20), of("hot", 1)];
     let records = || unknown.iter().cloned().chain([of("cold", 0)]);
-    assert_fails(bridge.import(Place::Function, records()), "unknown attribute kind 999");
+    assert_error(bridge.import(Place::Function, records()), "unknown attribute kind 999");
 
     bridge.set_route(Route::new().on_unknown(OnUnknown::Keep));
     let imported = bridge.import(Place::Function, records()).unwrap();
@@ -127,7 +127,7 @@ fn a_set_is_exported_in_the_words_of_the_release() {
     }
     let error = bridge(11).export(ARG, &attrs("preallocated(i8)")).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unsupported);
-    assert_fails::<()>(
+    assert_error::<()>(
         Err(error),
         "parameter 0: the C API of LLVM 11 cannot make `preallocated(i8)`",
     );
@@ -211,9 +211,21 @@ fn a_wrong_record_or_library_is_refused() {
         (range(kind("align")), "`align` takes no range"),
         (Record::Opaque { kind: kind("inreg") }, "`inreg` is not opaque"),
     ] {
-        assert_fails(bridge.import(ARG, [record]), wanted);
+        assert_error(bridge.import(ARG, [record]), wanted);
     }
-    assert_fails(Bridge::new(release(19), |name| number(21, name)), "so it is not LLVM 19");
-    assert_fails(Bridge::new(release(19), |_| 0), "the library lacks `allocalign`");
-    assert_fails(Bridge::new(release(4), |_| 0), "expected 5 to");
+    assert_error(Bridge::new(release(19), |name| number(21, name)), "so it is not LLVM 19");
+    assert_error(Bridge::new(release(19), |_| 0), "the library lacks `allocalign`");
+    assert_error(Bridge::new(release(4), |_| 0), "expected 5 to");
+}
+
+#[test]
+fn dead_on_return_without_a_size_has_the_number_of_each_release() {
+    let sized = Attr::dead_on_return(4).unwrap();
+    for (attr, major, value) in
+        [(&Attr::DEAD_ON_RETURN, 22, 0), (&Attr::DEAD_ON_RETURN, 23, u64::MAX), (&sized, 23, 4)]
+    {
+        assert_eq!(to_value(attr, major), Ok(value));
+        assert_eq!(from_value(Kind::DEAD_ON_RETURN, value, major).as_ref(), Ok(attr));
+    }
+    assert_error(from_value(Kind::DEAD_ON_RETURN, 0, 23), "at least 1 byte");
 }

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use irattr::classic::{Attributes, Builder, Flags, List};
 use irattr::{Align, Context, Place, ValueType};
 
-use crate::arbitrary::{self, PLACES, implies};
-use crate::support::{ARG, assert_fails, attrs, list};
+use crate::support::arbitrary::{self, PLACES, implies};
+use crate::support::{ARG, assert_error, attrs, list};
 
 fn bytes(bytes: u64) -> Align {
     Align::from_bytes(bytes).unwrap()
@@ -55,9 +55,9 @@ fn operators_never_mix_alignments() {
 #[test]
 fn an_alignment_that_does_not_fit_is_an_error() {
     for n in [128, 256] {
-        assert_fails(Builder::new().set_stack_alignment(bytes(n)), "up to 64");
+        assert_error(Builder::new().set_stack_alignment(bytes(n)), "up to 64");
     }
-    assert_fails(Attributes::NONE.with_alignment(bytes(1 << 31)), "up to 1073741824");
+    assert_error(Attributes::NONE.with_alignment(bytes(1 << 31)), "up to 1073741824");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn an_edit_never_changes_another_holder() {
 
 #[test]
 fn bits_above_32_are_an_error() {
-    assert_fails(Attributes::from_bits(1 << 33), "bit 33");
+    assert_error(Attributes::from_bits(1 << 33), "bit 33");
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn words_take_todays_meaning() {
 fn a_conversion_says_what_it_would_lose() {
     let ctx = Context::new();
     let modern = list(&ctx, &[(ARG, "noalias nonnull byval(i8) captures(address)")]);
-    assert_fails(
+    assert_error(
         List::from_attr_list(&modern),
         "parameter 0: the classic word cannot hold `nonnull",
     );

@@ -2,9 +2,9 @@
 
 use irattr::module::Reader;
 use irattr::text::Parser;
-use irattr::{Attr, AttrList, Context, Kind, Place, Type, module, rules};
+use irattr::{Attr, AttrList, Context, Kind, Place, Type, rules};
 
-use crate::support::{ARG, assert_fails, faults, list, read_rows};
+use crate::support::{ARG, assert_error, faults, list, read_rows};
 
 const MANY: usize = 100_000;
 
@@ -15,8 +15,8 @@ fn nested(levels: usize) -> String {
 #[test]
 fn types_nest_to_the_limit_and_no_further() {
     assert_eq!(nested(256).parse::<Type>().unwrap().spelling(), Some(&*nested(256)));
-    assert_fails(nested(257).parse::<Type>(), "limit of 256");
-    assert_fails(read_rows(format!("declare void @f({})", "{".repeat(MANY))), "limit of 256");
+    assert_error(nested(257).parse::<Type>(), "limit of 256");
+    assert_error(read_rows(format!("declare void @f({})", "{".repeat(MANY))), "limit of 256");
 }
 
 #[test]
@@ -29,10 +29,10 @@ fn brackets_that_are_skipped_may_nest_without_limit() {
 fn integers_are_limited_in_width_and_in_digits() {
     let parse = |text: &str| Parser::new(ARG).parse(text).map(|attrs| attrs.to_string());
     assert_eq!(parse("range(i8388608 -1, 1)").unwrap(), "range(i8388608 -1, 1)");
-    assert_fails(parse("range(i8388609 0, 1)"), "limit of 2^23");
+    assert_error(parse("range(i8388609 0, 1)"), "limit of 2^23");
     let with_digits = |count| format!("range(i8388608 0, {})", "9".repeat(count));
     assert_eq!(parse(&with_digits(19_000)), Ok(with_digits(19_000)));
-    assert_fails(parse(&with_digits(10_000_000)), "limit of 65536 bits");
+    assert_error(parse(&with_digits(10_000_000)), "limit of 65536 bits");
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_type_that_doubles_through_aliases_is_refused() {
     let aliases = (1..100).map(|n| format!("%t{n} = type [1 x {{ %t{0}, %t{0} }}]\n", n - 1));
     let module =
         format!("%t0 = type i8\n{}declare void @f(ptr byval(%t99))", String::from_iter(aliases));
-    assert_fails(read_rows(module), "over the limit");
+    assert_error(read_rows(module), "over the limit");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_large_group_merged_anew_on_every_line_is_refused() {
         format!("{}attributes #0 = {{{strings} }}", String::from_iter(lines))
     };
     assert!(Reader::new().read(&Context::new(), module(|n| n % 2)).is_ok());
-    assert_fails(Reader::new().read(&Context::new(), module(|n| n)), "past the limit");
+    assert_error(Reader::new().read(&Context::new(), module(|n| n)), "past the limit");
 }
 
 #[test]
@@ -98,11 +98,11 @@ fn a_bound_may_have_exactly_as_many_bits_as_the_limit() {
     const WORDS: usize = 65_536 / 64;
     let in_hex = |digits: &str| Parser::new(ARG).parse(format!("range(i99999 0, u0x{digits})"));
     assert!(in_hex(&format!("7{}", "f".repeat(16 * WORDS - 1))).is_ok());
-    assert_fails(in_hex(&format!("1{}", "0".repeat(16 * WORDS))), "limit of 65536 bits");
+    assert_error(in_hex(&format!("1{}", "0".repeat(16 * WORDS))), "limit of 65536 bits");
 
     let in_words = |words| irattr::IntRange::from_words(99_999, &[0], &vec![1; words]);
     assert!(in_words(WORDS).is_ok());
-    assert_fails(in_words(WORDS + 1), "upper bound is over the limit of 65536 bits");
+    assert_error(in_words(WORDS + 1), "upper bound is over the limit of 65536 bits");
 }
 
 #[test]
@@ -110,6 +110,6 @@ fn every_kind_of_nesting_counts_towards_the_limit() {
     for (open, close) in [("{", "}"), ("<{", "}>"), ("i8 (", ")*"), ("target(\"t\", ", ")")] {
         let nested = |levels| format!("{}i8{}", open.repeat(levels), close.repeat(levels));
         assert!(nested(255).parse::<Type>().is_ok(), "{open}");
-        assert_fails(nested(256).parse::<Type>(), "limit of 256");
+        assert_error(nested(256).parse::<Type>(), "limit of 256");
     }
 }

@@ -1,22 +1,21 @@
 //! The library above the store, through its public API.
 
-mod arbitrary;
+mod builders;
 mod c_api;
-mod calls;
 mod classic;
-mod damaged;
-mod hosts;
+mod errors;
 mod limits;
 mod llvm;
-mod llvm_23;
 mod manual;
-mod modules;
 mod older;
 mod payloads;
 mod records;
+mod routes;
 mod rules;
 mod stored;
+#[path = "../support/mod.rs"]
 mod support;
 mod text;
 mod traits;
 mod unknown;
+mod verifier;

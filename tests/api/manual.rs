@@ -1,4 +1,4 @@
-//! The parts of the manual that are made from the code. `IRATTR_BLESS=1` rewrites them.
+//! The parts of the manual that are made from the code. `SNAPSHOTS=overwrite` rewrites them.
 
 use std::fmt::Write;
 
@@ -6,13 +6,13 @@ use fastrand::Rng;
 use irattr::text::Printer;
 use irattr::{AttrBuilder, Kind};
 
-use crate::arbitrary::{self, PLACES};
-use crate::support::{path, release};
+use crate::support::arbitrary::{self, PLACES};
+use crate::support::{assert_up_to_date, path, release};
 
 const HEAD: &str = "\
 # Kinds
 
-Made from the kind table by `IRATTR_BLESS=1 cargo test --test api manual`, in print order.
+Made from the kind table by `SNAPSHOTS=overwrite cargo test --test api manual`, in print order.
 
 *Since* is the first release that has the kind, where 5 stands for 5 and before. *Earlier* is what
 [printing for an older release](older-releases.md) does with it when it has no other spelling there.
@@ -47,8 +47,5 @@ fn the_page_of_kinds_is_up_to_date() {
         )
         .unwrap();
     }
-    if std::env::var_os("IRATTR_BLESS").is_some() {
-        std::fs::write(path("docs/kinds.md"), &page).unwrap();
-    }
-    assert_eq!(std::fs::read_to_string(path("docs/kinds.md")).unwrap(), page);
+    assert_up_to_date(&path("docs/kinds.md"), &page);
 }

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use irattr::text::{Parser, Printed, Printer};
 use irattr::{AttrMask, Error, Kind, Place, Release, Route, SiteKind};
 
-use crate::arbitrary::{self, PLACES, implies};
-use crate::support::{ARG, assert_fails, attrs, release};
+use crate::support::arbitrary::{self, PLACES, implies};
+use crate::support::{ARG, assert_error, attrs, release};
 
 const FN: Place = Place::Function;
 
@@ -91,7 +91,7 @@ fn a_string_that_a_release_would_ignore_becomes_what_it_reads() {
     check(FN, null, 10, null, 0);
     check(ARG, null, 11, null, 0);
     check(FN, r#""null-pointer-is-valid"="false""#, 11, r#""null-pointer-is-valid"="false""#, 0);
-    assert_fails(print(FN, null, 6), "needs LLVM 7");
+    assert_error(print(FN, null, 6), "needs LLVM 7");
 
     let (all, not_all) =
         (r#""no-frame-pointer-elim"="true""#, r#""no-frame-pointer-elim"="false""#);
@@ -122,18 +122,18 @@ fn what_a_release_refuses_in_one_position_is_dropped_there() {
 
 #[test]
 fn what_cannot_be_dropped_names_its_first_release() {
-    assert_fails(
+    assert_error(
         print(ARG, "byref(i8)", 11),
         "parameter 0: LLVM 11 lacks `byref(i8)`, which cannot be dropped safely: it needs LLVM 12",
     );
-    assert_fails(print(ARG, "swiftasync", 12), "needs LLVM 13");
-    assert_fails(print(FN, "presplitcoroutine", 14), "needs LLVM 15");
-    assert_fails(print(ARG, "byval(i8) align 4294967296", 13), "needs LLVM 14");
-    assert_fails(print(ARG, "byval(bfloat)", 10), "needs LLVM 11");
-    assert_fails(print(FN, r#""probe-stack"="inline-asm""#, 10), "needs LLVM 11");
+    assert_error(print(ARG, "swiftasync", 12), "needs LLVM 13");
+    assert_error(print(FN, "presplitcoroutine", 14), "needs LLVM 15");
+    assert_error(print(ARG, "byval(i8) align 4294967296", 13), "needs LLVM 14");
+    assert_error(print(ARG, "byval(bfloat)", 10), "needs LLVM 11");
+    assert_error(print(FN, r#""probe-stack"="inline-asm""#, 10), "needs LLVM 11");
     check(FN, r#""probe-stack"="probe""#, 10, r#""probe-stack"="probe""#, 0);
-    assert_fails(print(ARG, "byval", 12), "needs a type");
-    assert_fails(print(FN, "cold", 4), "expected 5 to ");
+    assert_error(print(ARG, "byval", 12), "needs a type");
+    assert_error(print(FN, "cold", 4), "expected 5 to ");
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn the_result_never_claims_more_and_every_change_is_reported() {
 fn a_type_id_needs_a_hook_wherever_it_is_printed() {
     let attrs = attrs("byval(<type 1>)");
     let print = |printer: Printer<'_>, major| printer.print_for(release(major), ARG, &attrs);
-    assert_fails(print(Printer::new(), 14), "no type hook spells");
+    assert_error(print(Printer::new(), 14), "no type hook spells");
     assert_eq!(print(Printer::new(), 8).unwrap().text(), "byval");
     let hooked = Printer::new().type_hook(|_| Some("i8*".into()));
     assert_eq!(print(hooked, 14).unwrap().text(), "byval(i8*)");
@@ -193,7 +193,7 @@ fn an_alignment_that_places_an_argument_is_refused_just_past_a_release_s_cap() {
         let [fits, too_large] = [largest, 2 * largest].map(|n| format!("{kind}(i8) align {n}"));
         for major in capped {
             check(ARG, &fits, major, &fits, 0);
-            assert_fails(print(ARG, &too_large, major), &format!("needs LLVM {lifted}"));
+            assert_error(print(ARG, &too_large, major), &format!("needs LLVM {lifted}"));
         }
         check(ARG, &too_large, lifted, &too_large, 0);
     }
@@ -220,7 +220,7 @@ fn a_held_type_needs_the_release_that_brought_it() {
         check(ARG, &attr, first, &attr, 0);
         // Up to 8 `byval` shows no type.
         if first > 9 {
-            assert_fails(print(ARG, &attr, first - 1), &format!("needs LLVM {first}"));
+            assert_error(print(ARG, &attr, first - 1), &format!("needs LLVM {first}"));
         }
     }
 }

@@ -1,26 +1,32 @@
 //! The typed values, against brute force where there is one.
 
 use std::collections::BTreeSet;
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
 
 use fastrand::Rng;
-use irattr::{Align, AllocSize, Attr, ByteRanges, FpClass, IntRange, Kind, VScaleRange};
+use irattr::{
+    Align, AllocSize, Attr, AttrView, ByteRanges, Error, FpClass, IntRange, Kind, MemoryLocation,
+    Place, VScaleRange,
+};
 
-use crate::support::{assert_fails, attrs};
+use crate::support::arbitrary::{self, PLACES};
+use crate::support::{assert_error, attrs};
 
 #[test]
 fn constructors_refuse_what_llvm_cannot_spell() {
-    assert_fails(Align::from_bytes(0), "not a power of two");
-    assert_fails(Align::from_bytes(1 << 33), "greater than 2^32");
-    assert_fails(Attr::stack_align(Align::MAX), "greater than 2^31");
-    assert_fails(Attr::dereferenceable_or_null(0), "at least 1 byte");
-    assert_fails(Attr::no_fp_class(FpClass::NONE), "at least one class");
-    assert_fails(AllocSize::new(1, Some(1)), "twice");
-    assert_fails(VScaleRange::new(0, None), "needs a minimum");
-    assert_fails(IntRange::new(8, 5, 5), "must differ");
-    assert_fails(IntRange::new(8, -129, 5), "lower bound does not fit in i8");
-    assert_fails(IntRange::new(0, 0, 0), "width 0");
-    assert_fails(ByteRanges::new([0..4, 4..8]), "must start above 4");
-    assert_fails(Attr::try_from(Kind::ALIGN), "needs a value");
+    assert_error(Align::from_bytes(0), "not a power of two");
+    assert_error(Align::from_bytes(1 << 33), "greater than 2^32");
+    assert_error(Attr::stack_align(Align::MAX), "greater than 2^31");
+    assert_error(Attr::dereferenceable_or_null(0), "at least 1 byte");
+    assert_error(Attr::no_fp_class(FpClass::NONE), "at least one class");
+    assert_error(AllocSize::new(1, Some(1)), "twice");
+    assert_error(VScaleRange::new(0, None), "needs a minimum");
+    assert_error(IntRange::new(8, 5, 5), "must differ");
+    assert_error(IntRange::new(8, -129, 5), "lower bound does not fit in i8");
+    assert_error(IntRange::new(0, 0, 0), "width 0");
+    assert_error(ByteRanges::new([0..4, 4..8]), "must start above 4");
+    assert_error(Attr::try_from(Kind::ALIGN), "needs a value");
 }
 
 #[test]
@@ -99,4 +105,35 @@ fn byte_ranges_behave_like_sets_of_bytes() {
         assert_eq!(common.unwrap_or_default(), &bytes(&a) & &bytes(&b));
         assert_eq!(b.iter().all(|range| a.contains(range)), bytes(&b).is_subset(&bytes(&a)));
     }
+}
+
+#[test]
+fn each_payload_reads_back_from_its_display() {
+    #[track_caller]
+    fn check<T: Display + FromStr<Err = Error> + PartialEq + Debug>(value: &T) {
+        assert_eq!(value.to_string().parse::<T>().as_ref(), Ok(value));
+        assert!(format!("{value} )").parse::<T>().is_err());
+    }
+    let mut rng = Rng::with_seed(14);
+    for kind in Kind::all().cycle().take(3000) {
+        match arbitrary::of_kind(&mut rng, kind).view() {
+            AttrView::Align(_, value) => check(&value),
+            AttrView::AllocKind(value) => check(&value),
+            AttrView::AllocSize(value) => check(&value),
+            AttrView::Captures(value) => check(&value),
+            AttrView::DenormalFpEnv(value) => check(&value),
+            AttrView::Initializes(value) => check(value),
+            AttrView::Memory(value) => {
+                check(&value);
+                check(&value.access(MemoryLocation::ARG));
+            }
+            AttrView::NoFpClass(value) => check(&value),
+            AttrView::Range(value) => check(value),
+            AttrView::UwTable(value) => check(&value),
+            AttrView::VScaleRange(value) => check(&value),
+            _ => {}
+        }
+    }
+    PLACES.iter().for_each(check);
+    assert_eq!("arg7".parse(), Ok(Place::Param(7)));
 }

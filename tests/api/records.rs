@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use irattr::bitcode::{Decoder, Encoder, decode_old_list, encode_old_list, writer_release};
-use irattr::{AttrList, Context, Error, OnUnknown, Place, Release, Route, Type};
+use irattr::{AttrList, Context, Error, OnUnknown, Place, Release, Route, SiteKind, Type};
 
-use crate::arbitrary::{self, PLACES};
-use crate::support::{ARG, assert_fails, list, release};
+use crate::support::arbitrary::{self, PLACES};
+use crate::support::{ARG, assert_error, list, release};
 
 const FN: Place = Place::Function;
 const LAYOUT_1: u64 = 1 << 56;
@@ -85,15 +85,15 @@ fn memory_from_an_unknown_writer_is_read_in_the_way_that_claims_less() {
 
 #[test]
 fn what_is_unknown_is_an_error_that_gives_the_number() {
-    assert_fails(
+    assert_error(
         decode(22, FN, &[0, 18, 0, 212]),
         "group record 3, operand 5: unknown attribute code 212",
     );
-    assert_fails(decode(22, FN, &[1, 86, 3 << 56]), "layout 3");
-    assert_fails(decode(21, FN, &[1, 86, LAYOUT_1 | 1 << 8]), "value 256");
-    assert_fails(decode(22, FN, &[9, 18]), "tag 9");
-    assert_fails(decode(22, ARG, &[1, 1, 12]), "12 is not a power of two");
-    assert_fails(Decoder::new(&Context::new(), Release::LLVM_22).list(&[7]), "group 7");
+    assert_error(decode(22, FN, &[1, 86, 3 << 56]), "layout 3");
+    assert_error(decode(21, FN, &[1, 86, LAYOUT_1 | 1 << 8]), "value 256");
+    assert_error(decode(22, FN, &[9, 18]), "tag 9");
+    assert_error(decode(22, ARG, &[1, 1, 12]), "12 is not a power of two");
+    assert_error(Decoder::new(&Context::new(), Release::LLVM_22).list(&[7]), "group 7");
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn a_truncated_record_is_an_error_not_a_panic() {
         let operands = encode(22, ARG, text).unwrap();
         assert!((0..operands.len()).all(|end| decode(22, ARG, &operands[..end]).is_err()));
     }
-    assert_fails(decode(22, ARG, &[8, 94, u64::MAX, 64]), "ends inside");
+    assert_error(decode(22, ARG, &[8, 94, u64::MAX, 64]), "ends inside");
 }
 
 #[test]
@@ -133,9 +133,9 @@ fn groups_and_lists_are_numbered_by_first_use_without_duplicates() {
 
 #[test]
 fn what_no_record_can_hold_is_refused() {
-    assert_fails(encode(22, FN, r#""a\00b""#), "NUL");
-    assert_fails(encode(22, ARG, "byval(i8)"), "needs a type id");
-    assert_fails(encode(22, Place::Param(u32::MAX), "noundef"), "no index");
+    assert_error(encode(22, FN, r#""a\00b""#), "NUL");
+    assert_error(encode(22, ARG, "byval(i8)"), "needs a type id");
+    assert_error(encode(22, Place::Param(u32::MAX), "noundef"), "no index");
 }
 
 #[test]
@@ -145,9 +145,9 @@ fn the_old_word_has_the_layout_of_the_file() {
     let sets = [(ARG, "byval align 32768"), (FN, "cold memory(read) alignstack(4) uwtable")];
     assert_eq!(decode_old_list(&ctx, &record), Ok(list(&ctx, &sets)));
     assert_eq!(encode_old_list(&list(&ctx, &sets)).unwrap(), record);
-    assert_fails(decode_old_list(&ctx, &[1]), "no word");
-    assert_fails(decode_old_list(&ctx, &[1, 1 << 52]), "bit 52");
-    assert_fails(encode_old_list(&list(&ctx, &[(ARG, "align 65536")])), "up to 32768");
+    assert_error(decode_old_list(&ctx, &[1]), "no word");
+    assert_error(decode_old_list(&ctx, &[1, 1 << 52]), "bit 52");
+    assert_error(encode_old_list(&list(&ctx, &[(ARG, "align 65536")])), "up to 32768");
 }
 
 #[test]
@@ -163,4 +163,45 @@ fn encoding_then_decoding_gives_the_same_list() {
         encoder.groups().try_for_each(|record| decoder.group(record)).unwrap();
         assert_eq!(decoder.list(encoder.lists().next().unwrap_or_default()), Ok(list));
     }
+}
+
+#[test]
+fn records_have_the_shapes_of_23() {
+    let cases: [(Place, &str, &[u64]); 5] = [
+        (ARG, "dead_on_return", &[1, 103, u64::MAX]),
+        (ARG, "noundef dead_on_return(4)", &[0, 68, 1, 103, 4]),
+        (FN, "denormal_fpenv(ieee)", &[1, 106, 0]),
+        (FN, "flatten noipa nooutline", &[0, 108, 0, 109, 0, 107]),
+        (FN, "memory(target_mem1: write)", &[1, 86, 2 << 56 | 2 << 10]),
+    ];
+    let ctx = Context::new();
+    for (place, text, operands) in cases {
+        let (original, mut encoder) =
+            (list(&ctx, &[(place, text)]), Encoder::new(Release::LLVM_23));
+        encoder.add(&original).unwrap();
+        let record = encoder.groups().next().unwrap();
+        assert_eq!(&record[2..], operands);
+        // A vendor may report 22 for what it made from 23.
+        for writer in [Release::LLVM_22, Release::LLVM_23] {
+            let mut decoder = Decoder::new(&ctx, writer);
+            decoder.group(record).unwrap();
+            assert_eq!(decoder.list(&[1]).as_ref(), Ok(&original));
+        }
+    }
+    let mut decoder = Decoder::new(&ctx, Release::LLVM_23);
+    decoder.group(&[1, 1, 1, 103, 0, 0, 39]).unwrap();
+    assert_eq!(decoder.list(&[1]).unwrap().get(ARG).as_str(), "nonnull");
+}
+
+#[test]
+fn one_list_is_encoded_for_each_route() {
+    let list = list(&Context::new(), &[(FN, r#""denormal-fp-math"="dynamic""#)]);
+    let mut encoder = Encoder::new(Release::LLVM_23);
+    let sites = [SiteKind::Function, SiteKind::Call, SiteKind::Function];
+    let add = |site| {
+        encoder.set_route(Route::new().site(site));
+        encoder.add(&list).unwrap()
+    };
+    assert_eq!(sites.map(add), [1, 2, 1]);
+    assert_eq!(encoder.groups().next().unwrap()[2..], [1, 106, 255]);
 }

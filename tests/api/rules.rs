@@ -1,11 +1,11 @@
 //! The rules, beyond what the conformance cases ask.
 
 use fastrand::Rng;
-use irattr::rules::{self, Signature};
-use irattr::{Attr, AttrBuilder, Context, IntRange, Kind, Place, ValueType};
+use irattr::rules::{self, Rules};
+use irattr::{Attr, AttrBuilder, Context, IntRange, Kind, Place, Release};
 
-use crate::arbitrary::{self, PLACES, implies};
-use crate::support::{ARG, attrs, faults, list};
+use crate::support::arbitrary::{self, PLACES, implies};
+use crate::support::{ARG, attrs, list};
 
 fn intersect(a: &str, b: &str) -> Result<String, String> {
     let result = rules::intersect(&attrs(a), &attrs(b));
@@ -72,38 +72,6 @@ fn intersection_is_weaker_idempotent_and_commutative() {
 }
 
 #[test]
-fn verify_returns_every_fault_with_its_place_and_kinds() {
-    let sets = [
-        (Place::Function, "alwaysinline noinline"),
-        (Place::Return, "nounwind"),
-        (ARG, "nonnull signext zeroext"),
-        (Place::Param(1), "noundef"),
-    ];
-    let signature = Signature::function(ValueType::POINTER, [ValueType::integer(8)]);
-    let faults = rules::verify(&list(&Context::new(), &sets), &signature);
-    assert_eq!(
-        Vec::from_iter(faults.iter().map(|fault| (fault.place(), fault.kinds()))),
-        [
-            (Place::Function, &[Kind::NO_INLINE, Kind::ALWAYS_INLINE][..]),
-            (Place::Return, &[Kind::NO_UNWIND]),
-            (ARG, &[Kind::NON_NULL]),
-            (ARG, &[Kind::ZERO_EXT, Kind::SIGN_EXT]),
-            (Place::Param(1), &[Kind::NO_UNDEF]),
-        ]
-    );
-}
-
-#[test]
-fn a_struct_with_a_scalable_vector_has_a_size_only_as_a_tuple() {
-    let is_sized = |ty: &str| {
-        faults(format!("declare void @f(ptr byval({}))", ty.replace('V', "<vscale x 1 x i8>")))
-            .is_empty()
-    };
-    assert_eq!(["V", "{ V, V }", "[2 x V]"].map(is_sized), [true; 3]);
-    assert_eq!(["{ V, i8 }", "{ { V } }", "{ [2 x V] }"].map(is_sized), [false; 3]);
-}
-
-#[test]
 fn abi_match_compares_only_how_values_are_passed() {
     let ctx = Context::new();
     let in_the_way = |place, call, callee| {
@@ -126,4 +94,14 @@ fn a_size_in_a_string_may_have_any_base() {
         assert_eq!(rules::merge_for_inlining(&probe("17"), &sixteen), sixteen);
         assert_eq!(rules::merge_for_inlining(&probe("15"), &sixteen), probe("15"));
     }
+}
+
+#[test]
+fn inlining_compares_the_kind_with_the_strings_that_it_replaced() {
+    let (kind, string) =
+        (attrs("denormal_fpenv(preservesign)"), attrs(r#""denormal-fp-math"="preserve-sign""#));
+    assert_eq!(rules::inline_compatible(&kind, &string), Ok(()));
+    let conflict =
+        Rules::of(Release::LLVM_23).unwrap().inline_compatible(&kind, &string).unwrap_err();
+    assert_eq!(conflict.kind(), Some(Kind::DENORMAL_FP_ENV));
 }

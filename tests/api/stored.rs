@@ -9,7 +9,7 @@ use irattr::{
     MemoryEffects, MemoryLocation, OnUnknown, Place, Release, Route,
 };
 
-use crate::support::{list, path};
+use crate::support::{attrs, list, path};
 
 fn stored(name: &str) -> String {
     std::fs::read_to_string(path("tests/stored").join(name)).unwrap()
@@ -96,12 +96,23 @@ fn records_of_0_1_1_open_whole() {
     assert_eq!(decoder.list(&[1, 2, 3, 4]), Ok(with_ids));
 }
 
+/// Users keep these in caches. The values are from another implementation of SipHash-2-4.
+#[test]
+fn fingerprints_never_change() {
+    let set = attrs(r#"align 8 nonnull dead_on_return byval({i8}) "k"="\FF""#);
+    let list =
+        Context::new().parse_list("arg1 { nonnull } fn { memory(target_mem: read) }").unwrap();
+    assert_eq!(AttrBuilder::new().fingerprint(), 0xc4235c5247d6521c_1e924b9d737700d7);
+    assert_eq!(set.fingerprint(), 0x986dbccc10f08d31_eb752a70960c6088);
+    assert_eq!(list.fingerprint(), 0x68cec8b9670d5c44_729eaf8cb38e3140);
+    assert_eq!(Attr::COLD.fingerprint(), attrs("cold").fingerprint());
+}
+
 #[cfg(feature = "serde")]
 mod with_serde {
     use serde::de::DeserializeSeed;
 
     use super::*;
-    use crate::support::attrs;
 
     type Sample = (Attr, AttrBuilder, AttrList, AttrList);
 

@@ -2,10 +2,13 @@
 
 use fastrand::Rng;
 use irattr::text::{Groups, Parser, Printer};
-use irattr::{Attr, AttrBuilder, Captures, Context, Kind, Place, Type};
+use irattr::{
+    Attr, AttrBuilder, AttrList, Captures, Context, ErrorKind, Kind, OnUnknown, Place, Release,
+    Route, Type,
+};
 
-use crate::arbitrary::{self, PLACES};
-use crate::support::{ARG, assert_fails, attrs, release};
+use crate::support::arbitrary::{self, PLACES};
+use crate::support::{ARG, assert_error, attrs, release};
 
 #[track_caller]
 fn check(input: &str, printed: &str) {
@@ -44,7 +47,7 @@ fn quotes_and_control_bytes_in_keys_read_back() {
 fn nocapture_is_a_value_of_captures_and_not_a_kind() {
     check("nocapture", "captures(none)");
     assert_eq!(Attr::from_name("nocapture"), Ok(Attr::captures(Captures::NONE)));
-    assert_fails(Kind::from_name("nocapture"), "it is now `captures(none)`");
+    assert_error(Kind::from_name("nocapture"), "it is now `captures(none)`");
 }
 
 #[test]
@@ -68,13 +71,13 @@ fn errors_say_where_and_what_was_expected() {
 #[test]
 fn what_llvm_would_misread_is_refused() {
     for text in ["align=3", "align=0", "alignstack=12"] {
-        assert_fails(Parser::group().parse(text), "not a power of two");
+        assert_error(Parser::group().parse(text), "not a power of two");
     }
-    assert_fails(Parser::new(Place::Return).parse("nocapture"), "only to parameters");
-    assert_fails(Parser::new(ARG).parse("dereferenceable(18446744073709551616)"), "from 0 to");
-    assert_fails(Parser::new(ARG).parse("nofpclass(4294967297)"), "from 0 to 1023");
-    assert_fails(Parser::new(ARG).parse("initializes((0, 18446744073709551616))"), "i64");
-    assert_fails(Parser::new(Place::Function).parse("allocsize(1,4294967295)"), "must be below");
+    assert_error(Parser::new(Place::Return).parse("nocapture"), "only to parameters");
+    assert_error(Parser::new(ARG).parse("dereferenceable(18446744073709551616)"), "from 0 to");
+    assert_error(Parser::new(ARG).parse("nofpclass(4294967297)"), "from 0 to 1023");
+    assert_error(Parser::new(ARG).parse("initializes((0, 18446744073709551616))"), "i64");
+    assert_error(Parser::new(Place::Function).parse("allocsize(1,4294967295)"), "must be below");
 }
 
 #[test]
@@ -107,8 +110,8 @@ fn hooks_carry_the_hosts_types_both_ways() {
     let parsed = parse("sret( $x )", 2).unwrap();
     assert_eq!(Printer::new().type_hook(|id| Some(format!("${id}"))).print(&parsed), "sret($7)");
     assert_eq!(Printer::new().type_hook(|_| None).print(&parsed), "sret(<type 7>)");
-    assert_fails(parse("sret(i8)", 2), "1:6: expected `$`");
-    assert_fails(parse("sret($)", 99), "the type hook took 99 of 2 bytes");
+    assert_error(parse("sret(i8)", 2), "1:6: expected `$`");
+    assert_error(parse("sret($)", 99), "the type hook took 99 of 2 bytes");
 }
 
 #[test]
@@ -153,29 +156,29 @@ fn a_type_in_the_wrong_role_is_refused_by_the_name_of_the_role() {
         (r#"<1 x target("a")>"#, "the element of a vector"),
     ];
     for (text, role) in types {
-        assert_fails(text.parse::<Type>(), role);
+        assert_error(text.parse::<Type>(), role);
     }
 }
 
 #[test]
 fn a_value_that_says_nothing_or_is_overridden_is_refused() {
-    assert_fails("vscale_range(0)".parse::<Attr>(), "says nothing");
+    assert_error("vscale_range(0)".parse::<Attr>(), "says nothing");
     let late = "memory(target_mem0: read, target_mem: write)";
-    assert_fails(late.parse::<Attr>(), "1:27: `target_mem` must come before");
+    assert_error(late.parse::<Attr>(), "1:27: `target_mem` must come before");
 }
 
 #[test]
 fn a_word_that_only_starts_like_an_integer_type_is_no_type() {
     for word in ["i", "int"] {
-        assert_fails(word.parse::<Type>(), "expected a type");
+        assert_error(word.parse::<Type>(), "expected a type");
     }
 }
 
 #[test]
 fn a_message_shows_sixty_bytes_of_a_word() {
     let word = "x".repeat(60);
-    assert_fails(word.parse::<Attr>(), &format!("`{word}`"));
-    assert_fails(format!("{word}y").parse::<Attr>(), &format!("`{word}...`"));
+    assert_error(word.parse::<Attr>(), &format!("`{word}`"));
+    assert_error(format!("{word}y").parse::<Attr>(), &format!("`{word}...`"));
 }
 
 #[test]
@@ -188,5 +191,69 @@ fn a_group_for_a_release_has_the_spelling_of_groups() {
 
 #[test]
 fn a_struct_needs_a_name_after_its_sigil() {
-    assert_fails("%".parse::<Type>(), "expected a type");
+    assert_error("%".parse::<Type>(), "expected a type");
+}
+
+#[test]
+fn a_pinned_parser_refuses_what_came_later() {
+    let cases = [
+        (Place::Function, "flatten", 23),
+        (Place::Function, "memory(target_mem: read)", 23),
+        (ARG, "dead_on_return(18446744073709551615)", 23),
+        (ARG, "byval(b8)", 23),
+        (Place::Function, "memory(errnomem: read)", 21),
+        (ARG, "range(i8 0, 0)", 20),
+        (Place::Function, "uwtable(sync)", 15),
+        (ARG, "align 1073741824", 14),
+        (ARG, "sret(i8)", 12),
+    ];
+    for (place, text, first) in cases {
+        let parse = |major| {
+            Parser::new(place)
+                .route(Route::new().on_unknown(OnUnknown::Keep).writer(release(major)))
+                .parse(text)
+        };
+        assert_eq!(parse(first), Parser::new(place).parse(text));
+        assert_eq!(parse(first - 1).unwrap_err().kind(), ErrorKind::Unsupported, "{text}");
+    }
+    assert_error(
+        Parser::new(Place::Return).route(release(22)).parse("elementtype(i8)"),
+        "only to parameters",
+    );
+    assert!(Parser::new(ARG).route(release(3)).parse("nocapture noalias").is_ok());
+}
+
+#[test]
+fn a_list_prints_on_one_line_and_reads_back() {
+    let (ctx, mut rng) = (Context::new(), Rng::with_seed(13));
+    for _ in 0..500 {
+        let far = Place::Param(rng.u32(1..));
+        let places = PLACES.into_iter().chain([far]);
+        let sets = places.map(|place| (place, ctx.intern(&arbitrary::set(&mut rng, place))));
+        let list = AttrList::from_sets(&ctx, sets);
+        assert!(!list.to_string().contains(['\n', '\t']));
+        assert!(AttrList::ptr_eq(&ctx.parse_list(list.to_string()).unwrap(), &list), "{list}");
+    }
+    assert_eq!("".parse(), Ok(AttrList::new()));
+    assert_eq!(
+        "fn { readonly } ret {}".parse::<AttrList>().unwrap().to_string(),
+        "fn { readonly }"
+    );
+}
+
+#[test]
+fn a_bad_line_is_refused_with_its_position_and_interns_nothing() {
+    let ctx = Context::new();
+    assert_error(ctx.parse_list("fn { cold } fn { hot }"), "1:13: `fn` is named twice");
+    assert_error(ctx.parse_list("fn { cold } arg { }"), "1:13: expected `fn`, `ret` or `argN`");
+    assert_error(ctx.parse_list("arg4294967296 { }"), "1:1: expected `fn`");
+    assert_error(ctx.parse_list("fn { cold"), "1:10: expected an attribute or `}`");
+    assert_error(ctx.parse_list("fn cold"), "1:4: expected `{`");
+    assert_eq!(ctx.stats().sets(), 0);
+}
+
+#[test]
+fn a_release_reads_back() {
+    assert_eq!(["23", "LLVM 23"].map(str::parse), [Ok(Release::LLVM_23), Ok(Release::LLVM_23)]);
+    assert_error("23.1".parse::<Release>(), "expected a release such as 22");
 }

@@ -1,18 +1,18 @@
-//! The standard traits, and the small methods that no other behaviour depends on.
+//! The standard traits.
 
 use std::collections::HashSet;
 use std::fmt::Debug;
 use std::hash::{BuildHasher, Hash, RandomState};
 
-use irattr::classic::{Attributes, Flags, List};
+use irattr::classic::{self, Attributes, Flags, List};
 use irattr::module::Edit;
-use irattr::text::{Parser, Printer};
+use irattr::text::{Groups, Parser, Printer};
 use irattr::{
-    Align, Attr, AttrBuilder, AttrMask, AttrSet, ByteRanges, Context, Error, Generations, Kind,
-    MemoryEffects, MemoryLocation, OnUnknown, Place, Route, Type, rules,
+    Access, Align, Attr, AttrMask, ByteRanges, Context, Generations, Kind, MemoryEffects,
+    OnUnknown, Place, Route,
 };
 
-use crate::support::{ARG, assert_fails, attrs, list};
+use crate::support::{ARG, attrs, list};
 
 #[test]
 fn debug_shows_a_value_as_it_is_written() {
@@ -22,7 +22,7 @@ fn debug_shows_a_value_as_it_is_written() {
         Parser::new(ARG).route(Route::new().on_unknown(OnUnknown::Keep)).parse("later(1)").unwrap();
     let mut mask = AttrMask::new();
     mask.add(Kind::NEST).add_string("k");
-    let error = Align::from_bytes(3).unwrap_err();
+    let error = irattr::Error::from(Align::from_bytes(3).unwrap_err());
     let values: [(&dyn Debug, &str); 14] = [
         (&Kind::NEST, "nest"),
         (&Attr::NEST, "nest"),
@@ -52,8 +52,8 @@ fn debug_names_what_has_no_spelling() {
         (&ctx, "Context(Stats {"),
         (&list.edit(&ctx), "Editor {"),
         (&Generations::default(), "Generations { limit: "),
-        (&Parser::new(ARG), "Parser { options: "),
-        (&Printer::new(), "Printer { options: "),
+        (&Parser::new(ARG), "Parser { syntax: "),
+        (&Printer::new(), "Printer { group: "),
         (&Edit::new(), "Edit { reader: "),
         (&Edit::new().apply(b"declare void @f()").unwrap(), "Edited { is_changed: false"),
     ];
@@ -97,40 +97,22 @@ fn values_that_differ_have_hashes_that_differ() {
 }
 
 #[test]
-fn masks_join_and_a_key_may_be_any_kind_of_string() {
-    let [mut mask, mut other] = [AttrMask::new(), AttrMask::new()];
-    other.add(Kind::HOT).add(Kind::COLD).add_string("b");
-    mask.add(Kind::COLD).add_string("a").add_all(&other);
-    let mut set = attrs(r#"cold hot naked "a" "b" "c" "d" "e" "f" "g""#);
-    set.remove(&mask).remove("c").remove(&"d".to_owned()).remove(b"e").remove(&b"f"[..]);
-    assert_eq!(set, attrs(r#"naked "g""#));
-}
+fn collections_collect_extend_and_iterate() {
+    let ctx = Context::new();
+    let sets = ["cold", "", "hot", "cold"].map(|text| ctx.intern(&attrs(text)));
+    assert!((&Groups::from_iter(sets)).into_iter().eq([sets[0], sets[2]]));
 
-#[test]
-fn constructors_and_conversions_agree_with_the_text() {
-    let ty = || Type::named("T");
-    let made = [Attr::by_ref(ty()), Attr::in_alloca(ty())];
-    let set = attrs("byref(%T) inalloca(%T)");
-    assert_eq!(made.iter().collect::<AttrBuilder>(), set);
-    assert_eq!(Vec::from_iter(&*set), made);
-    let owned = Context::new().intern_owned(&set);
-    assert_eq!(**AsRef::<AttrSet>::as_ref(&owned), *set);
+    let mut mask = AttrMask::from([Kind::HOT]);
+    mask.extend([Kind::COLD]);
+    assert_eq!(mask, AttrMask::from([Kind::COLD, Kind::HOT]));
 
-    assert_eq!("nest".parse(), Ok(Kind::NEST));
-    let alloc_kind = r#"allockind("free")"#.parse::<Attr>().unwrap().as_alloc_kind();
-    assert_eq!((alloc_kind, Attr::NEST.as_alloc_kind()), (Some(irattr::AllocKind::FREE), None));
-    let locations = [MemoryLocation::ARG, MemoryLocation::OTHER, MemoryLocation::TARGET_1];
-    assert_eq!(locations.map(|it| it.to_string()), ["argmem", "other", "target_mem1"]);
+    let slots = [(0, classic::Flags::ZERO_EXT.into()), (2, classic::Flags::NEST.into())];
+    assert!((&classic::List::from_iter(slots)).into_iter().eq(slots));
+    assert!((&ByteRanges::new([0..1, 4..6]).unwrap()).into_iter().eq([0..1, 4..6]));
 
-    let numbered: Type = "{ %1, %T, [2 x %3] }".parse().unwrap();
-    assert_eq!(numbered.renumber_structs(|n| n + 1).to_string(), "{ %2, %T, [2 x %4] }");
-    assert_eq!(Type::NONE.to_string().parse(), Ok(Type::NONE));
-    assert!(ByteRanges::new(Some(0..1)).unwrap() < ByteRanges::new(Some(0..2)).unwrap());
-    assert_fails(ByteRanges::new([]), "at least one range");
-}
-
-#[test]
-fn a_conflict_becomes_an_error_with_the_same_message() {
-    let conflict = rules::intersect(&attrs("inreg"), &attrs("")).unwrap_err();
-    assert_eq!(conflict.to_string(), Error::from(conflict).to_string());
+    let mut access = Access::READ;
+    access |= Access::WRITE;
+    assert_eq!(access, Access::READ_WRITE);
+    access &= Access::WRITE;
+    assert_eq!((access, Align::default()), (Access::WRITE, Align::ONE));
 }

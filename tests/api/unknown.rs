@@ -8,7 +8,7 @@ use irattr::{
     ValueType,
 };
 
-use crate::support::{ARG, assert_fails, attrs};
+use crate::support::{ARG, assert_error, attrs};
 
 fn parse(text: impl AsRef<[u8]>) -> Result<AttrBuilder, Error> {
     Parser::new(ARG).route(Route::new().on_unknown(OnUnknown::Keep)).parse(text)
@@ -45,16 +45,16 @@ fn a_new_value_of_a_known_kind_is_kept_and_not_taken_for_that_kind() {
 fn what_is_kept_stays_one_line_of_text() {
     check("later(1, ; one )\n\t2 /* ( */)", "later(1, 2 )");
     check(b"later(\"a\tb\xFF\xC3\xA9\")", r#"later("a\09b\FFé")"#);
-    assert_fails(parse("later(\x1B[0m)"), "colour code");
+    assert_error(parse("later(\x1B[0m)"), "colour code");
 }
 
 #[test]
 fn mistakes_stay_errors() {
-    assert_fails(parse("later((1)"), "1:6: this `(` is never closed");
-    assert_fails(parse("later=x"), "expected an integer");
-    assert_fails(parse("captures(none"), "expected `)`");
-    assert_fails(parse("align 3"), "power of two");
-    assert_fails(parse("nounwind"), "only to functions");
+    assert_error(parse("later((1)"), "1:6: this `(` is never closed");
+    assert_error(parse("later=x"), "expected an integer");
+    assert_error(parse("captures(none"), "expected `)`");
+    assert_error(parse("align 3"), "power of two");
+    assert_error(parse("nounwind"), "only to functions");
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn without_the_option_the_error_names_it_and_the_nearest_spelling() {
         "1:1: unknown attribute `nofreeobj`: expected one of LLVM 23's, or the end; \
          `OnUnknown::Keep` keeps it as it is"
     );
-    assert_fails(Kind::from_name("nounwnid"), "did you mean `nounwind`?");
+    assert_error(Kind::from_name("nounwnid"), "did you mean `nounwind`?");
 }
 
 #[test]
@@ -115,10 +115,10 @@ fn a_record_keeps_its_code_and_operands() {
     assert_eq!(*attrs(set.as_str()), **set);
 
     // Nothing says where these end, or they are damage and not news.
-    assert_fails(decoder.group(&[2, 1, 9, 112]), "tag 9");
-    assert_fails(decoder.group(&[2, 1, 1, 112]), "ends inside");
-    assert_fails(decoder.group(&[2, 1, 1, 1, 12]), "power of two");
-    assert_fails(Decoder::new(&ctx, Release::LLVM_23).group(&[2, 1, 0, 112]), "`OnUnknown::Keep`");
+    assert_error(decoder.group(&[2, 1, 9, 112]), "tag 9");
+    assert_error(decoder.group(&[2, 1, 1, 112]), "ends inside");
+    assert_error(decoder.group(&[2, 1, 1, 1, 12]), "power of two");
+    assert_error(Decoder::new(&ctx, Release::LLVM_23).group(&[2, 1, 0, 112]), "`OnUnknown::Keep`");
 }
 
 #[test]
@@ -153,7 +153,7 @@ fn writing_it_for_a_release_is_an_error_that_names_it() {
     );
     assert_eq!(error.kind(), ErrorKind::UnknownAttribute);
     assert_eq!(Encoder::new(Release::LLVM_23).add(&as_list(&set)), Err(error));
-    assert_fails(irattr::classic::Attributes::from_attrs(ARG, &set), "later(1)");
+    assert_error(irattr::classic::Attributes::from_attrs(ARG, &set), "later(1)");
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn stored_text_says_that_it_is_meant() {
     let list = as_list(&parse("later(1)").unwrap());
     assert_eq!(list.to_string(), "arg0 { later(1) } /* keep_unknown */");
     assert_eq!(Context::new().parse_list(list.to_string()), Ok(list));
-    assert_fails(Context::new().parse_list("arg0 { later(1) }"), "unknown attribute `later`");
+    assert_error(Context::new().parse_list("arg0 { later(1) }"), "unknown attribute `later`");
 }
 
 #[cfg(feature = "serde")]
@@ -180,7 +180,7 @@ fn a_known_kind_without_its_value_is_an_error_wherever_it_stands() {
             let result = Parser::new(Place::Function)
                 .route(Route::new().on_unknown(OnUnknown::Keep))
                 .parse(text);
-            assert_fails(result, "expected `(`");
+            assert_error(result, "expected `(`");
         }
     }
 }

@@ -7,8 +7,7 @@ use crate::edits::{CONSTRUCTS, in_a_body};
 use crate::inputs;
 use crate::model::LAYOUTS;
 use crate::random_edits::check_random_edits;
-use crate::support::{file, read, release, rows, sites};
-use crate::tools::{run, try_run};
+use crate::support::{file, read, release, rows, run, sites, try_run};
 
 const CLANG_23: &str = "clang-23 --no-default-config --target=x86_64-unknown-linux-gnu";
 

@@ -1,6 +1,7 @@
-//! Reading and editing whole modules. `tests/api/modules.rs` has the basics of reading.
+//! Reading and editing whole modules.
 
 mod bitstream;
+mod damaged;
 mod edits;
 #[allow(dead_code)]
 #[path = "../../benches/support/inputs.rs"]
@@ -10,9 +11,8 @@ mod llvm;
 mod model;
 mod program;
 mod random_edits;
+mod reading;
+#[path = "../support/mod.rs"]
 mod support;
 mod syntax;
-#[allow(dead_code)]
-#[path = "../api/llvm/tools.rs"]
-mod tools;
 mod writers;

@@ -42,9 +42,8 @@ fn an_unknown_attribute_is_kept_on_request_wherever_it_stands() {
     let reader = Reader::new().route(Route::new().on_unknown(OnUnknown::Keep));
     let module = reader.read(&Context::new(), text).unwrap().remove(0);
     let expected = "@f\tself\tfn\tdd ff=4\n@f\tself\tret\tbb\n@f\tself\targ0\tnoundef more(1, (2))\n\
-        @f\tcall:0\tfn\tcold ee\n@f\tcall:0\targ0\tmemory(later: read)\n";
-    assert_eq!(rows(&module), expected);
-    assert_eq!((module.globals()[0].attrs().as_str(), module.skipped()), ("aa", &[][..]));
+        @f\tcall:0\tfn\tcold ee\n@f\tcall:0\targ0\tmemory(later: read)\n@g\tglobal\tfn\taa\n";
+    assert_eq!((&*rows(&module), module.skipped()), (expected, &[][..]));
 }
 
 #[test]
@@ -232,9 +231,8 @@ fn rare_constants_and_directives_are_passed() {
         ^0 = module: (path: "a", hash: (0, 0, 0, 0, 0))
         ^1 = blockcount: 1
         declare void @llvm.x(metadata, metadata, metadata, <1 x i8>) cold"#;
-    check(text, "@f call:0 arg3 inreg\n@llvm.x self fn cold");
-    let keys = String::from_iter(read(text).globals().iter().map(|it| it.attrs().as_str()));
-    assert_eq!(keys, r#""a""b""c""d""e""#);
+    let globals = ["a", "b", "c", "d", "e"].map(|name| format!("\n@{name} global fn \"{name}\""));
+    check(text, &format!("@f call:0 arg3 inreg\n@llvm.x self fn cold{}", globals.concat()));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use irattr::reason::{CallSite, Null, holds, implies};
 use irattr::rules::{intersect, intersect_lists};
 use irattr::{Attr, AttrBuilder, AttrList, Attrs, Context, IntRange, Kind, Place};
 
-use crate::arbitrary::{self, PLACES};
+use crate::support::arbitrary::{self, PLACES};
 use crate::support::{attrs, pick};
 
 const ROUNDS: usize = 6000;

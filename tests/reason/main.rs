@@ -1,8 +1,5 @@
 //! The module `reason`, through its public API.
 
-#[expect(dead_code, reason = "shared with the tests of `api`, which use all of it")]
-#[path = "../api/arbitrary.rs"]
-mod arbitrary;
 mod call_site;
 mod features;
 mod implies;
@@ -11,4 +8,5 @@ mod laws;
 mod llvm;
 mod propagate;
 mod strengthen;
+#[path = "../support/mod.rs"]
 mod support;

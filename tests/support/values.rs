@@ -1,13 +1,16 @@
 //! Short ways to write the library's values.
 
-use fastrand::Rng;
-use irattr::{AttrBuilder, AttrList, Context, Place, Release};
+use std::fmt::Debug;
+
+use irattr::{AttrBuilder, AttrList, Context, Error, ErrorKind, Place, Release};
 
 pub(crate) const ARG: Place = Place::Param(0);
 
+/// The word `later` stands for an attribute of a newer LLVM.
 #[track_caller]
 pub(crate) fn attrs(text: &str) -> AttrBuilder {
-    text.parse().unwrap()
+    let mark = if text.contains("later") { " /* keep_unknown */" } else { "" };
+    format!("{text}{mark}").parse().unwrap()
 }
 
 #[track_caller]
@@ -19,6 +22,15 @@ pub(crate) fn release(major: u32) -> Release {
     Release::new(major).unwrap()
 }
 
-pub(crate) fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
-    items[rng.usize(..items.len())]
+#[track_caller]
+pub(crate) fn assert_error<T: Debug>(result: Result<T, impl ToString>, wanted: &str) {
+    let message = result.unwrap_err().to_string();
+    assert!(message.contains(wanted), "{message:?} should contain {wanted:?}");
+}
+
+/// As [`assert_error`], for an error that must also be of `kind`.
+#[track_caller]
+pub(crate) fn assert_fails<T: Debug>(result: Result<T, Error>, kind: ErrorKind, wanted: &str) {
+    assert_eq!(result.as_ref().unwrap_err().kind(), kind, "{result:?}");
+    assert_error(result, wanted);
 }

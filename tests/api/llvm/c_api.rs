@@ -2,8 +2,8 @@
 
 use irattr::{Attr, Kind, Release};
 
-use super::tools::run;
 use crate::c_api::VALUES;
+use crate::support::run;
 
 /// Reads lines of a name and a value, and prints the attribute that the C API makes of each.
 const PROGRAM: &str = r#"

@@ -3,8 +3,8 @@
 use irattr::bitcode::{Decoder, Encoder};
 use irattr::{Context, Release};
 
-use super::tools::{records, run};
-use crate::support::{data, faults, read_rows};
+use crate::support::llvm::records;
+use crate::support::{data, faults, read_rows, run};
 
 /// The samples as text and as bitcode, unoptimised and optimised with debug information.
 fn outputs(clang: &str) -> impl Iterator<Item = (String, [Vec<u8>; 2])> {

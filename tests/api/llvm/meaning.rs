@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use irattr::text::Printer;
 use irattr::{Place, Release, Route, SiteKind};
 
-use super::tools::{Job, releases_to_try, try_job};
+use crate::support::llvm::{Job, releases_to_try, try_job};
 use crate::support::{ARG, attrs};
 
 const FN: Place = Place::Function;

@@ -4,5 +4,4 @@ mod c_api;
 mod compilers;
 mod meaning;
 mod releases;
-mod tools;
 mod verifier;

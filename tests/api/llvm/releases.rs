@@ -8,9 +8,9 @@ use irattr::module::Reader;
 use irattr::text::Printer;
 use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place, Release, Type};
 
-use super::tools::{Job, records, releases_to_try, try_job};
-use crate::arbitrary::{self, PLACES, implies};
+use crate::support::arbitrary::{self, PLACES, implies};
 use crate::support::attrs;
+use crate::support::llvm::{Job, records, releases_to_try, try_job};
 
 /// For kinds whose random values the verifier would refuse, and forms that chance would miss.
 const CHOSEN: &str = r#"byref(i32) byval(i32) elementtype(i32) inalloca(i32) preallocated(i32)

@@ -1,7 +1,7 @@
 //! The rules for calls, against `opt`.
 
-use super::tools::{run, try_run};
-use crate::calls::{CALLS, check, module_with};
+use crate::support::{run, try_run};
+use crate::verifier::{CALLS, check, module_with};
 
 #[test]
 #[ignore = "needs LLVM 22"]

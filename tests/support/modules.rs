@@ -1,27 +1,10 @@
-//! What several files of tests share.
+//! Reading modules.
 
-use std::fmt::{Debug, Write};
-use std::path::PathBuf;
+use std::fmt::Write;
 
 use irattr::module::{Module, Reader, Site};
 use irattr::text::Printer;
-use irattr::{AttrBuilder, Context, Error, ErrorKind, Place, Release};
-
-pub(crate) fn file(relative: &str) -> Vec<u8> {
-    std::fs::read(PathBuf::from_iter([env!("CARGO_MANIFEST_DIR"), relative])).unwrap()
-}
-
-pub(crate) fn data(name: &str) -> Vec<u8> {
-    file(&format!("tests/data/{name}"))
-}
-
-pub(crate) fn attrs(text: &str) -> AttrBuilder {
-    text.parse().unwrap()
-}
-
-pub(crate) fn release(major: u32) -> Release {
-    Release::new(major).unwrap()
-}
+use irattr::{Context, Error, Place, Release};
 
 pub(crate) fn try_read(bytes: impl AsRef<[u8]>) -> Result<Module, Error> {
     Ok(Reader::new().read(&Context::new(), bytes)?.remove(0))
@@ -36,7 +19,7 @@ pub(crate) fn sites(module: &Module) -> impl Iterator<Item = &Site> {
     module.functions().iter().flat_map(|function| function.sites())
 }
 
-/// The functions and calls as `irattr list` shows them, exactly for a release if one is given.
+/// The module as `irattr list` shows them, exactly for a release if one is given.
 pub(crate) fn rows_for(module: &Module, release: Option<Release>) -> String {
     let mut text = String::new();
     for function in module.functions() {
@@ -57,6 +40,9 @@ pub(crate) fn rows_for(module: &Module, release: Option<Release>) -> String {
             }
         }
     }
+    for global in module.globals().iter().filter(|global| !global.attrs().is_empty()) {
+        writeln!(text, "{}\tglobal\tfn\t{}", global.name(), global.attrs()).unwrap();
+    }
     text
 }
 
@@ -64,9 +50,19 @@ pub(crate) fn rows(module: &Module) -> String {
     rows_for(module, None)
 }
 
+/// The rows of every module in a file.
+pub(crate) fn read_rows(bytes: impl AsRef<[u8]>) -> Result<String, Error> {
+    Reader::new().read(&Context::new(), bytes).map(|modules| modules.iter().map(rows).collect())
+}
+
+/// Every fault in a module, as `function: place: message`.
 #[track_caller]
-pub(crate) fn assert_fails<T: Debug>(result: Result<T, Error>, kind: ErrorKind, wanted: &str) {
-    let error = result.unwrap_err();
-    assert!(error.to_string().contains(wanted), "\"{error}\" should contain {wanted:?}");
-    assert_eq!(error.kind(), kind, "{error}");
+pub(crate) fn faults(bytes: impl AsRef<[u8]>) -> Vec<String> {
+    let modules = Reader::new().read(&Context::new(), bytes).unwrap();
+    let functions = modules.iter().flat_map(Module::functions);
+    let found = functions.flat_map(|function| {
+        let faults = function.sites().flat_map(|site| site.verify().unwrap());
+        faults.map(|fault| format!("{}: {fault}", function.name()))
+    });
+    found.collect()
 }

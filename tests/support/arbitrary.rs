@@ -20,7 +20,7 @@ const TYPES: [&str; 8] = [
     r#"target("t", void, 3)"#,
 ];
 
-fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+pub(crate) fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.usize(..items.len())]
 }
 

@@ -3,7 +3,7 @@
 use irattr::module::Reader;
 use irattr::{Context, OnUnknown, Place, Route};
 
-use crate::support::{assert_fails, data, faults, read_rows, rows};
+use crate::support::{assert_error, data, faults, read_rows, rows};
 
 fn text(name: &str) -> String {
     String::from_utf8(data(name)).unwrap()
@@ -44,7 +44,7 @@ fn align_on_a_function_is_its_alignment_but_stays_on_a_call() {
     let source = "define void @f() align 8 { call void @f() align 4 ret void }";
     let modules = Reader::new().read(&Context::new(), source).unwrap();
     assert_eq!(modules[0].functions()[0].alignment().map(|align| align.bytes()), Some(8));
-    assert_eq!(rows(&modules), "@f\tcall:0\tfn\talign 4\n");
+    assert_eq!(rows(&modules[0]), "@f\tcall:0\tfn\talign 4\n");
 }
 
 #[test]
@@ -88,21 +88,21 @@ fn line_endings_blanks_and_a_mark_change_nothing() {
 
 #[test]
 fn what_is_not_ir_is_an_error_with_its_position() {
-    assert_fails(read_rows(""), "empty");
-    assert_fails(read_rows("\nint main() {}"), "2:1: not LLVM IR");
-    assert_fails(read_rows("#include <stdio.h>"), "-emit-llvm");
-    assert_fails(read_rows(b"\xFF\xFE;\0"), "UTF-16");
-    assert_fails(read_rows("define void @f() { ret void }\nhello"), "2:1: expected `define`");
+    assert_error(read_rows(""), "empty");
+    assert_error(read_rows("\nint main() {}"), "2:1: not LLVM IR");
+    assert_error(read_rows("#include <stdio.h>"), "-emit-llvm");
+    assert_error(read_rows(b"\xFF\xFE;\0"), "UTF-16");
+    assert_error(read_rows("define void @f() { ret void }\nhello"), "2:1: expected `define`");
 }
 
 #[test]
 fn what_pasting_leaves_behind_is_named() {
-    assert_fails(
+    assert_error(
         read_rows("declare\u{A0}void @f()"),
         "1:8: expected a type, found a no-break space",
     );
-    assert_fails(read_rows("declare \x1B[1mvoid @f()"), "found a terminal's colour code");
-    assert_fails(read_rows("declare void @café()"), r"`\C3\A9`, which is not ASCII");
+    assert_error(read_rows("declare \x1B[1mvoid @f()"), "found a terminal's colour code");
+    assert_error(read_rows("declare void @café()"), r"`\C3\A9`, which is not ASCII");
 }
 
 const WITH_UNKNOWN: [(&str, &str); 7] = [
@@ -118,7 +118,7 @@ const WITH_UNKNOWN: [(&str, &str); 7] = [
 #[test]
 fn an_unknown_attribute_is_an_error_wherever_it_stands() {
     for (module, position) in WITH_UNKNOWN {
-        assert_fails(read_rows(module), &format!("{position}: unknown attribute `shiny`"));
+        assert_error(read_rows(module), &format!("{position}: unknown attribute `shiny`"));
     }
 }
 
@@ -134,7 +134,7 @@ fn skipping_reports_each_unknown_attribute_and_keeps_the_rest() {
             .read(&Context::new(), source)
             .unwrap();
         assert_eq!(
-            (modules[0].skipped().len(), rows(&modules).lines().count()),
+            (modules[0].skipped().len(), rows(&modules[0]).lines().count()),
             (1, 1),
             "{source}"
         );
@@ -142,7 +142,7 @@ fn skipping_reports_each_unknown_attribute_and_keeps_the_rest() {
     let mistake = Reader::new()
         .route(Route::new().on_unknown(OnUnknown::Skip))
         .read(&Context::new(), "declare void @f() align 3");
-    assert_fails(mistake, "power of two");
+    assert_error(mistake, "power of two");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use irattr::OnUnknown;
 use irattr::Route;
 use irattr::module::{Function, Module, Reader};
 
-use crate::support::{assert_fails, data, path, read_rows};
+use crate::support::{assert_error, data, path, read_rows};
 
 #[test]
 fn bitcode_cut_anywhere_is_an_error_or_lost_only_padding() {
@@ -63,6 +63,6 @@ fn flipped_bits_give_an_error_or_an_answer() {
 
 #[test]
 fn a_held_type_that_would_not_read_back_is_an_error() {
-    assert_fails(read_rows(data("fuzzed/void-by-val.bc")), "cannot be the type of a value");
-    assert_fails(read_rows("declare void @f(ptr sret(i8 (label)))"), "the type of a parameter");
+    assert_error(read_rows(data("fuzzed/void-by-val.bc")), "cannot be the type of a value");
+    assert_error(read_rows("declare void @f(ptr sret(i8 (label)))"), "the type of a parameter");
 }
