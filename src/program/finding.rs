@@ -16,6 +16,7 @@ pub struct Finding<'m> {
     pub(super) keys: Vec<Box<[u8]>>,
     pub(super) message: String,
     pub(super) callee: Counterpart<'m>,
+    pub(super) is_certain: bool,
 }
 
 /// The other side of a [`Finding`].
@@ -38,14 +39,19 @@ impl<'m> Finding<'m> {
         self.call
     }
 
-    /// Returns the declaration or the call.
-    pub fn site(&self) -> &'m Site {
+    /// The declaration or the call.
+    fn site(&self) -> &'m Site {
         self.call.map_or(self.function.site(), |call| &self.function.calls()[call])
     }
 
-    /// Returns the place, with parameters numbered as the [`site`](Self::site) numbers them.
+    /// Returns the place, with parameters numbered as the declaration or call numbers them.
     pub fn place(&self) -> Place {
         self.place
+    }
+
+    /// Returns `false` if the check could not tell. The message then says why.
+    pub fn is_certain(&self) -> bool {
+        self.is_certain
     }
 
     /// Returns the kinds that disagree, that of the caller's side first.

@@ -81,6 +81,7 @@ impl Program {
                 keys,
                 message: format!("{} cannot be inlined: {}", callee.name, causes.join("; ")),
                 callee,
+                is_certain: true,
             })
         }))
     }

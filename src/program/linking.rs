@@ -3,12 +3,12 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use hashbrown::{DefaultHashBuilder, HashSet, HashTable};
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
-use super::convention::Convention;
+use super::abi::{Side, Sides};
 use super::finding::Counterpart;
 use crate::module::{Callee, Function, Linkage, Module};
-use crate::{AttrList, Context, Error, ErrorKind, Place};
+use crate::{AttrList, Context, Error, ErrorKind};
 
 /// What the modules of a program define for one another. See the [module's example](super).
 ///
@@ -46,9 +46,8 @@ pub(super) struct Definition {
 pub(super) struct Interface {
     /// Of the name, which may be an alias of the function.
     pub(super) linkage: Linkage,
-    /// Only the function's own set.
     pub(super) attrs: AttrList,
-    pub(super) convention: Option<Arc<Convention>>,
+    pub(super) side: Option<Arc<Side>>,
 }
 
 fn name_at<'p>(names: &'p [u8], definitions: &[Definition], position: usize) -> &'p [u8] {
@@ -145,7 +144,18 @@ impl Program {
         let functions = (0..module.functions().len()).map(Callee::Function);
         let aliases = (0..module.aliases().len()).map(Callee::Alias);
         let names = functions.chain(aliases).filter_map(|callee| Named::of(module, callee));
-        names.filter(Named::is_defined_here).for_each(|named| self.define(named));
+        let (mut sides, mut interfaces) = (Sides::new(module), HashMap::new());
+        for named in names.filter(Named::is_defined_here) {
+            self.define(named, |program| {
+                // A signature goes with one list, and any number of functions may share it.
+                let site = named.function.site();
+                let key = (site.signature().map(std::ptr::from_ref), site.attrs(), named.linkage);
+                interfaces
+                    .entry(key)
+                    .or_insert_with(|| program.interface(named, &mut sides))
+                    .clone()
+            });
+        }
         self.is_incomplete |= !module.has_signatures;
         self.modules += 1;
         self.modules - 1
@@ -160,7 +170,7 @@ impl Program {
         Ok(())
     }
 
-    fn define(&mut self, named: Named<'_>) {
+    fn define(&mut self, named: Named<'_>, interface: impl FnOnce(&mut Program) -> Arc<Interface>) {
         let symbol = named.symbol();
         let old = self.position(&symbol);
         let prevails = |old: usize| {
@@ -169,7 +179,7 @@ impl Program {
         if symbol.is_empty() || !old.is_none_or(prevails) {
             return;
         }
-        let (module, function, interface) = (self.modules, named.index, self.interface(named));
+        let (module, function, interface) = (self.modules, named.index, interface(self));
         let Program { names, definitions, by_name, hasher, .. } = self;
         if let Some(old) = old {
             definitions[old] = Definition { module, function, interface, ..definitions[old] };
@@ -181,13 +191,10 @@ impl Program {
         by_name.insert_unique(hasher.hash_one(&*symbol), definitions.len() - 1, hash);
     }
 
-    fn interface(&mut self, named: Named<'_>) -> Arc<Interface> {
-        let own_set = named.function.attrs().get(Place::Function);
-        let interface = Interface {
-            linkage: named.linkage,
-            attrs: AttrList::from_sets(&self.ctx, [(Place::Function, own_set)]),
-            convention: Convention::of(named.module, named.function.site()).map(Arc::new),
-        };
+    fn interface<'m>(&mut self, named: Named<'m>, sides: &mut Sides<'m>) -> Arc<Interface> {
+        let attrs = self.ctx.import(named.function.attrs());
+        let side = sides.of_definition(named.function, attrs.clone()).map(Arc::new);
+        let interface = Interface { linkage: named.linkage, attrs, side };
         self.interfaces.get_or_insert(Arc::new(interface)).clone()
     }
 
@@ -205,16 +212,10 @@ impl Program {
     }
 }
 
-impl<'m> Extend<&'m Module> for Program {
-    fn extend<I: IntoIterator<Item = &'m Module>>(&mut self, modules: I) {
-        modules.into_iter().for_each(|module| _ = self.add(module));
-    }
-}
-
 impl<'m> FromIterator<&'m Module> for Program {
     fn from_iter<I: IntoIterator<Item = &'m Module>>(modules: I) -> Program {
         let mut program = Program::new();
-        program.extend(modules);
+        modules.into_iter().for_each(|module| _ = program.add(module));
         program
     }
 }

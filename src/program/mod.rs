@@ -29,11 +29,9 @@
 //! ```
 
 mod abi;
-mod convention;
 mod finding;
 mod inline;
 mod linking;
-mod mismatch;
 mod targets;
 
 pub use finding::{Counterpart, Finding};

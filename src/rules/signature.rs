@@ -27,7 +27,7 @@ pub struct Signature {
     pub(super) is_call: bool,
     pub(super) is_intrinsic: bool,
     pub(super) is_inline_asm: bool,
-    pub(super) has_unnamed_addr: bool,
+    pub(crate) has_unnamed_addr: bool,
     pub(super) callee: AttrList,
     pub(super) held_types: HashMap<Type, ValueType>,
 }

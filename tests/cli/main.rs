@@ -1,7 +1,6 @@
 //! The `irattr` command, run as its users run it. Most tests are the pages in `cases`, which
 //! `pages.rs` explains. The others need code to make their input or to judge the output.
 
-mod abi;
 #[path = "../modules/bitstream.rs"]
 #[allow(dead_code)]
 mod bitstream;

@@ -17,6 +17,7 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::Attrs;
 use crate::reason::TargetFeatures;
+use crate::triple::{Arch, Triple};
 
 static X86: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("x86.txt")));
 static AARCH64: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("aarch64.txt")));
@@ -55,6 +56,12 @@ pub(super) fn lacking<'a>(
     let lacking = &table.features_of(callee, from_triple)? - &ours;
     let implied = lacking.iter().flat_map(|name| table.strictly_implied(name));
     Some(Vec::from_iter(&lacking - &implied.collect()))
+}
+
+/// Whether `function` has `feature`. `None` if no table has its target and its processor.
+pub(super) fn has_feature(triple: Option<&str>, function: &Attrs, feature: &str) -> Option<bool> {
+    let is_x86 = Triple::parse(triple?).arch == Arch::X86_64;
+    Some(is_x86.then_some(&X86)?.features_of(function, &[])?.contains(feature))
 }
 
 fn cpu(function: &Attrs) -> &str {

@@ -1,6 +1,6 @@
 //! `--abi` and `--inline`, which take the files as one program.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use irattr::Kind;
@@ -20,6 +20,14 @@ pub(super) struct Linked {
     program: Program,
     /// One for each module of the program.
     headers: Vec<Headers>,
+    /// What `--abi` could not compare, by the reason. There may be one for every function.
+    uncompared: BTreeMap<String, Uncompared>,
+}
+
+struct Uncompared {
+    count: usize,
+    /// The callee and the file of the first.
+    example: String,
 }
 
 /// Where the functions of a module stand, which is all that is kept to name the other side.
@@ -61,11 +69,11 @@ impl Linked {
                 "the files are for different targets ({names}), but are checked as one program"
             ));
         }
-        Linked { program, headers }
+        Linked { program, headers, uncompared: BTreeMap::new() }
     }
 
     pub(super) fn check(
-        &self,
+        &mut self,
         args: &CheckArgs,
         rules: Rules,
         reporter: &mut Reporter<'_>,
@@ -73,13 +81,33 @@ impl Linked {
         let module = &reporter.unit.module;
         if args.abi {
             let findings = self.program.check_abi(module).map_err(io::Error::other)?;
-            self.report("abi", findings, reporter)?;
+            let mut uncompared = std::mem::take(&mut self.uncompared);
+            let file = &reporter.unit.name;
+            let certain = findings.filter(|finding| {
+                if !finding.is_certain() {
+                    let example = || format!("{} in {file}", finding.callee().name());
+                    let entry = uncompared.entry(finding.message().to_owned());
+                    entry.or_insert_with(|| Uncompared { count: 0, example: example() }).count += 1;
+                }
+                finding.is_certain()
+            });
+            self.report("abi", certain, reporter)?;
+            self.uncompared = uncompared;
         }
         if args.inline {
             let findings = self.program.check_inlining(module, rules).map_err(io::Error::other)?;
             self.report("inline", findings, reporter)?;
         }
         Ok(())
+    }
+
+    /// Says what `--abi` could not compare, and returns how many declarations and calls that was.
+    pub(super) fn finish(self, output: &mut Output) -> usize {
+        for (reason, Uncompared { count, example }) in &self.uncompared {
+            let more = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+            output.warn(format_args!("{example}{more}: {reason}"));
+        }
+        self.uncompared.values().map(|uncompared| uncompared.count).sum()
     }
 
     fn report<'m>(

@@ -20,13 +20,13 @@ use report::Reporter;
 
 #[derive(Serialize)]
 struct Summary {
-    /// Functions and calls whose types could not be worked out.
+    /// Functions and calls whose types could not be worked out, or that `--abi` could not compare.
     unchecked: usize,
 }
 
 pub(crate) fn run(args: &CheckArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
     let mut batches = Batches::new(&args.input.files, &reader);
-    let linked = (args.abi || args.inline).then(|| Linked::of(&mut batches, output));
+    let mut linked = (args.abi || args.inline).then(|| Linked::of(&mut batches, output));
 
     let mut unchecked = 0;
     output.begin_json_array("faults")?;
@@ -36,7 +36,7 @@ pub(crate) fn run(args: &CheckArgs, reader: Reader, output: &mut Output) -> io::
             let mut reporter = Reporter::new(unit, &input.source, output);
             let rules = rules_for(args, unit);
             unchecked += verify::verify(rules, &mut reporter)?;
-            if let Some(linked) = &linked {
+            if let Some(linked) = &mut linked {
                 linked.check(args, rules, &mut reporter)?;
             }
         }
@@ -48,6 +48,7 @@ pub(crate) fn run(args: &CheckArgs, reader: Reader, output: &mut Output) -> io::
         }
         Ok(())
     })?;
+    unchecked += linked.map_or(0, |linked| linked.finish(output));
     if output.is_json { output.json(Summary { unchecked }) } else { Ok(()) }
 }
 
