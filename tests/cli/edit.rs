@@ -138,36 +138,6 @@ fn however_text_is_saved_it_stays_so() {
 }
 
 #[test]
-#[cfg(unix)]
-fn a_file_is_replaced_whole_and_keeps_its_mode_and_its_links() {
-    use std::fs;
-    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-
-    let scratch = Scratch::with(&[("real.ll", MODULE)]);
-    let metadata = |name| fs::metadata(scratch.path(name)).unwrap();
-    let (usual_mode, inode) = (metadata("real.ll").mode(), metadata("real.ll").ino());
-    fs::set_permissions(scratch.path("real.ll"), fs::Permissions::from_mode(0o640)).unwrap();
-    symlink("real.ll", scratch.path("link.ll")).unwrap();
-
-    scratch.irattr(&["edit", "link.ll", "--in-place", "--remove", "cold"]).assert_fine("");
-    assert_eq!(metadata("real.ll").ino(), inode);
-
-    let still_open = fs::File::open(scratch.path("real.ll")).unwrap();
-    scratch.irattr(&["edit", "link.ll", "--in-place", "--remove", "optnone"]).assert_fine("");
-    assert_eq!(std::io::read_to_string(still_open).unwrap(), MODULE);
-    assert!(
-        scratch.path("link.ll").is_symlink()
-            && !scratch.read("real.ll").contains("noinline optnone")
-    );
-    assert_eq!(metadata("real.ll").mode() & 0o777, 0o640);
-
-    scratch.irattr(&["edit", "link.ll", "-o", "new.ll"]).assert_fine("");
-    assert_eq!(metadata("new.ll").mode(), usual_mode);
-    scratch.irattr(&["edit", "link.ll", "-o", "-"]).assert_fine(&scratch.read("new.ll"));
-    assert_eq!(scratch.path("").read_dir().unwrap().count(), 3);
-}
-
-#[test]
 fn respelling_sums_up_losses_and_warns_of_what_it_leaves() {
     let source =
         "\ndeclare void @f(ptr captures(none), ptr captures(address), ptr captures(address))\n";

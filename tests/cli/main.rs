@@ -14,6 +14,8 @@ mod inline;
 mod memory;
 #[cfg(unix)]
 mod pages;
+#[cfg(unix)]
+mod replacing;
 #[path = "../support/mod.rs"]
 mod support;
 mod targets;

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::input::{Input, is_stdin};
+use crate::interrupts;
 use crate::output::Output;
 
 /// Files are read together until their sizes add up to this, or to the size of the largest. So the
@@ -26,6 +27,8 @@ const MAX_THREADS: usize = 8;
 
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // The threads inherit this, which leaves interrupts to the main one.
+    let _held = interrupts::hold();
     ThreadPoolBuilder::new().num_threads(cores.min(MAX_THREADS)).build().ok()
 });
 
@@ -43,23 +46,49 @@ fn size_of_file(path: &Path) -> Option<u64> {
     metadata.filter(|_| !is_stdin(path)).map(|metadata| metadata.len())
 }
 
-impl<'a> Batches<'a> {
-    pub(crate) fn new(paths: &'a [PathBuf], reader: &'a Reader) -> Batches<'a> {
-        let sizes = Vec::from_iter(paths.iter().map(|path| size_of_file(path)));
-        let limit = sizes.iter().flatten().fold(BATCH_BYTES, |limit, &size| limit.max(size));
-        let mut batches: Vec<(Range<usize>, _)> = Vec::new();
-        let mut total = 0;
-        for (position, size) in sizes.into_iter().map(|size| size.unwrap_or(limit)).enumerate() {
-            match batches.last_mut() {
-                Some((batch, _)) if total + size <= limit && batch.len() < BATCH_FILES => {
-                    (batch.end, total) = (position + 1, total + size);
-                }
-                _ => {
-                    batches.push((position..position + 1, None));
-                    total = size;
-                }
+/// Divides `paths` into runs of files that may be in memory together.
+pub(crate) fn divide(paths: &[PathBuf]) -> Vec<Range<usize>> {
+    let sizes = Vec::from_iter(paths.iter().map(|path| size_of_file(path)));
+    let limit = sizes.iter().flatten().fold(BATCH_BYTES, |limit, &size| limit.max(size));
+    let mut batches: Vec<Range<usize>> = Vec::new();
+    let mut total = 0;
+    for (position, size) in sizes.into_iter().map(|size| size.unwrap_or(limit)).enumerate() {
+        match batches.last_mut() {
+            Some(batch) if total + size <= limit && batch.len() < BATCH_FILES => {
+                (batch.end, total) = (position + 1, total + size);
+            }
+            _ => {
+                batches.push(position..position + 1);
+                total = size;
             }
         }
+    }
+    batches
+}
+
+/// Returns what `work` makes of each position of a batch, in order.
+pub(crate) fn in_parallel<T: Send>(
+    batch: Range<usize>,
+    work: impl Fn(usize) -> T + Send + Sync,
+) -> Vec<T> {
+    // A large file stays on this thread: the allocator keeps what each thread has freed.
+    match (batch.len() > 1).then(|| POOL.as_ref()).flatten() {
+        Some(pool) => pool.install(|| batch.into_par_iter().map(work).collect()),
+        None => batch.map(work).collect(),
+    }
+}
+
+/// It draws itself only on a terminal.
+pub(crate) fn progress_bar(batches: usize, files: usize) -> ProgressBar {
+    match batches {
+        1 => ProgressBar::hidden(),
+        _ => ProgressBar::new(files as u64).with_finish(ProgressFinish::AndClear),
+    }
+}
+
+impl<'a> Batches<'a> {
+    pub(crate) fn new(paths: &'a [PathBuf], reader: &'a Reader) -> Batches<'a> {
+        let batches = divide(paths).into_iter().map(|batch| (batch, None)).collect();
         Batches { paths, reader, batches }
     }
 
@@ -72,7 +101,7 @@ impl<'a> Batches<'a> {
     ///
     /// Reading the files again costs less than holding them all.
     pub(crate) fn preview(&mut self, mut look: impl FnMut(&Input)) {
-        let bar = self.progress_bar();
+        let bar = progress_bar(self.batches.len(), self.paths.len());
         for index in 0..self.batches.len() {
             let range = self.batches[index].0.clone();
             let inputs = self.read(range.clone());
@@ -92,7 +121,7 @@ impl<'a> Batches<'a> {
         output: &mut Output,
         mut consume: impl FnMut(Input, &mut Output) -> io::Result<()>,
     ) -> io::Result<()> {
-        let bar = self.progress_bar();
+        let bar = progress_bar(self.batches.len(), self.paths.len());
         for (range, kept) in std::mem::take(&mut self.batches) {
             let inputs = kept.unwrap_or_else(|| self.read(range.clone()));
             bar.suspend(|| {
@@ -119,18 +148,6 @@ impl<'a> Batches<'a> {
             }
             path => Input::read(path, self.reader),
         };
-        // A large file stays on this thread: the allocator keeps what each thread has freed.
-        match (range.len() > 1).then(|| POOL.as_ref()).flatten() {
-            Some(pool) => pool.install(|| range.into_par_iter().map(read).collect()),
-            None => range.map(read).collect(),
-        }
-    }
-
-    /// It draws itself only on a terminal.
-    fn progress_bar(&self) -> ProgressBar {
-        match self.batches.len() {
-            1 => ProgressBar::hidden(),
-            _ => ProgressBar::new(self.paths.len() as u64).with_finish(ProgressFinish::AndClear),
-        }
+        in_parallel(range, read)
     }
 }

@@ -1,49 +1,81 @@
 //! `irattr edit`
 
+use std::collections::HashSet;
 use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use irattr::module::{Edit, Edited, Reader};
+use irattr::module::{Edit, Edited, Reader, Skipped, Warning};
+use irattr::rules::Loss;
 use serde::Serialize;
 
 use crate::args::EditArgs;
+use crate::batches::{divide, in_parallel, progress_bar};
 use crate::changes::{Addition, Removal};
 use crate::container::is_container;
 use crate::input::contents;
+use crate::interrupts;
 use crate::losses::Losses;
 use crate::output::{InputName, Output, Position, Problem};
-use crate::replace::replace;
+use crate::replace::{Destination, buffered, replace};
 
 #[derive(Default, Serialize)]
 struct Report {
     changed: bool,
+    /// Those that were not refused.
+    files: Vec<EditedFile>,
     losses: Losses,
     warnings: Vec<Problem>,
 }
 
+#[derive(Serialize)]
+struct EditedFile {
+    #[serde(flatten)]
+    name: InputName,
+    changed: bool,
+}
+
+/// What is left to report of a file that has been written, without its text.
+struct Outcome {
+    file: EditedFile,
+    losses: Vec<(Loss, usize)>,
+    warnings: Vec<Warning>,
+    skipped: Vec<Skipped>,
+}
+
 pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
-    let name = InputName::of(&args.file);
-    let mut report = Report::default();
     let was_found = Vec::from_iter(args.remove.iter().map(|_| AtomicBool::new(false)));
-    let text = contents(&args.file);
-    let edited = match &text {
-        Ok(bytes) if is_container(bytes) => Err(name.problem(
-            "only text can be edited: take the bitcode out of this object or archive, and run `llvm-dis` on it",
-        )),
-        Ok(text) => edit(args, reader, &was_found).apply(text).map_err(|error| name.error(&error)),
-        Err(error) => Err(name.problem(error)),
-    };
-    match edited {
-        Err(problem) => output.fail(problem),
-        Ok(edited) => {
-            if write(args, &edited, output)? {
-                report = sum_up(args, &name, &edited, output);
-                let unused =
-                    args.remove.iter().zip(&was_found).filter(|(_, found)| !found.load(Relaxed));
-                for warning in unused.filter_map(|(removal, _)| removal.advice_if_unused()) {
-                    output.warn(warning);
+    let edit = edit(args, reader, &was_found);
+    let files = if args.in_place { replaceable(&args.files, output) } else { args.files.clone() };
+    let mut report = Report::default();
+    let batches = divide(&files);
+    let bar = progress_bar(batches.len(), files.len());
+    for batch in batches {
+        let held = (batch.len() > 1).then(interrupts::hold);
+        let outcomes = in_parallel(batch.clone(), |at| edit_file(args, &edit, &files[at]));
+        drop(held);
+        bar.suspend(|| {
+            for outcome in outcomes {
+                match outcome {
+                    Ok(outcome) => report.add(outcome, output),
+                    Err(problem) => output.fail(problem),
                 }
             }
+        });
+        bar.inc(batch.len() as u64);
+    }
+    drop(bar);
+
+    if !report.files.is_empty() {
+        if let Some(release) = args.llvm {
+            report.losses.warn(release, "place", output);
+            output.warn(format_args!(
+                "only attributes are respelled for {release}: instructions, types and intrinsics are not converted"
+            ));
+        }
+        let unused = args.remove.iter().zip(&was_found).filter(|(_, found)| !found.load(Relaxed));
+        for warning in unused.filter_map(|(removal, _)| removal.advice_if_unused()) {
+            output.warn(warning);
         }
     }
     if output.is_json { output.json(report) } else { Ok(()) }
@@ -68,35 +100,68 @@ fn edit<'a>(args: &'a EditArgs, reader: Reader, was_found: &'a [AtomicBool]) -> 
     args.llvm.into_iter().fold(edit, Edit::for_release)
 }
 
-/// Returns whether the module is where it was asked to go.
-fn write(args: &EditArgs, edited: &Edited<'_>, output: &mut Output) -> io::Result<bool> {
-    let path = match args.destination() {
-        None => return edited.write_to(&mut output.stdout).map(|()| true),
-        // Its time of change is kept, so that a build system has nothing to redo.
-        Some(_) if args.in_place && !edited.is_changed() => return Ok(true),
-        Some(path) => path,
+/// The regular files among `paths`. One that has several names there is edited once.
+fn replaceable(paths: &[PathBuf], output: &mut Output) -> Vec<PathBuf> {
+    let mut seen = HashSet::new();
+    let is_wanted = |path: &&PathBuf| {
+        let cause = match Destination::of(path) {
+            Ok(Destination::File(real)) => return seen.insert(real),
+            Ok(_) => "only a regular file can be edited `--in-place`".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        output.fail(InputName::of(path).problem(cause));
+        false
     };
-    let written = replace(path, |file| edited.write_to(file));
-    if let Err(error) = &written {
-        output.fail(InputName::of(path).problem(format_args!("cannot write it: {error}")));
-    }
-    Ok(written.is_ok())
+    paths.iter().filter(is_wanted).cloned().collect()
 }
 
-fn sum_up(args: &EditArgs, name: &InputName, edited: &Edited<'_>, output: &mut Output) -> Report {
-    let mut report = Report { changed: edited.is_changed(), ..Report::default() };
-    output.skip(name, edited.skipped());
-    edited.losses().iter().for_each(|(loss, sites)| report.losses.count(loss, *sites));
-    if let Some(release) = args.llvm {
-        report.losses.warn(release, "place", output);
-        output.warn(format_args!(
-            "only attributes are respelled for {release}: instructions, types and intrinsics are not converted"
+fn edit_file(args: &EditArgs, edit: &Edit<'_>, path: &Path) -> Result<Outcome, Problem> {
+    let name = InputName::of(path);
+    let text = contents(path).map_err(|error| name.problem(error))?;
+    if is_container(&text) {
+        return Err(name.problem(
+            "only text can be edited: take the bitcode out of this object or archive, and run `llvm-dis` on it",
         ));
     }
-    for warning in edited.warnings() {
-        let position = Position { name: name.clone(), line: Some(warning.line()), column: None };
-        output.warn(format_args!("{position}: {}", warning.message()));
-        report.warnings.push(Problem { position, message: warning.message().to_owned() });
+    let edited = edit.apply(&text).map_err(|error| name.error(&error))?;
+    // A file that stays as it is keeps its time of change, so a build system has nothing to redo.
+    if edited.is_changed() || !args.in_place {
+        write(&edited, args.destination(path))?;
     }
-    report
+    Ok(Outcome {
+        file: EditedFile { name, changed: edited.is_changed() },
+        losses: edited.losses().to_vec(),
+        warnings: edited.warnings().to_vec(),
+        skipped: edited.skipped().to_vec(),
+    })
+}
+
+fn write(edited: &Edited<'_>, path: Option<&Path>) -> Result<(), Problem> {
+    let written = match path {
+        Some(path) => replace(path, |file| edited.write_to(file)),
+        None => buffered(&mut io::stdout(), |out| edited.write_to(out)),
+    };
+    match written {
+        // A reader such as `head` has seen all that it wants.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe || path.is_some() => {
+            let name = InputName::of(path.unwrap_or(Path::new("<stdout>")));
+            Err(name.problem(format_args!("cannot write it: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Report {
+    fn add(&mut self, Outcome { file, losses, warnings, skipped }: Outcome, output: &mut Output) {
+        output.skip(&file.name, &skipped);
+        losses.iter().for_each(|(loss, sites)| self.losses.count(loss, *sites));
+        for warning in warnings {
+            let position =
+                Position { name: file.name.clone(), line: Some(warning.line()), column: None };
+            output.warn(format_args!("{position}: {}", warning.message()));
+            self.warnings.push(Problem { position, message: warning.message().to_owned() });
+        }
+        self.changed |= file.changed;
+        self.files.push(file);
+    }
 }

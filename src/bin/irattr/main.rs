@@ -11,6 +11,7 @@ mod diff;
 mod edit;
 mod filter;
 mod input;
+mod interrupts;
 mod list;
 mod losses;
 mod output;

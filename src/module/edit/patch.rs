@@ -1,12 +1,13 @@
 //! Changes to the text, and writing it with them.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use crate::text::scan::is_in_name;
+use crate::text::scan::{find, is_in_name, may_start_prose, prose_end};
 
 /// Words to put in place of some bytes. Without words it deletes, and without bytes it inserts.
-/// Spaces are put in and taken out as needed when it is applied.
+/// When it is applied, spaces are put in and taken out as needed, and comments stay.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Patch {
     pub(super) span: Range<usize>,
@@ -48,10 +49,28 @@ impl Script {
         let mut writer = Patcher { text, out, done: 0, last: b'\n' };
         for &(start, run) in &self.uses {
             for patch in self.runs[run].iter().filter(|patch| patch.changes(&text[start..])) {
-                writer.apply(start + patch.span.start..start + patch.span.end, &patch.words)?;
+                let span = start + patch.span.start..start + patch.span.end;
+                writer.apply(span.clone(), &with_comments(&patch.words, &text[span]))?;
             }
         }
         writer.put(&text[writer.done..])
+    }
+}
+
+/// Returns `words`, and after them each comment of the text that they replace.
+fn with_comments<'w>(words: &'w [u8], replaced: &[u8]) -> Cow<'w, [u8]> {
+    let (mut all, mut at) = (Cow::Borrowed(words), 0);
+    loop {
+        let start = find(replaced, at, |[byte, ..]| may_start_prose(byte));
+        let Some(&first) = replaced.get(start) else { return all };
+        at = prose_end(replaced, start).unwrap_or(replaced.len());
+        if first == b';' {
+            at += line_ending(&replaced[at..]).len();
+        }
+        if first != b'"' {
+            let space = all.last().is_some_and(|last| !last.is_ascii_whitespace());
+            all.to_mut().extend(space.then_some(&b' ').into_iter().chain(&replaced[start..at]));
+        }
     }
 }
 

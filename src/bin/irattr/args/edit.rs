@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use irattr::Release;
 
+use super::Format;
 use super::values::release;
 use crate::changes::{Addition, Removal};
 use crate::filter::NamePattern;
@@ -15,18 +16,19 @@ use crate::filter::NamePattern;
 PLACE is `fn`, `ret` or `argN`, from 0. Removals come first, then additions, then `--llvm`.
 
 Example:
-  irattr edit main.ll --in-place --remove optnone --remove noinline
+  irattr edit *.ll --in-place --remove optnone --remove noinline
   irattr edit main.ll -f 'parse_*' --calls --add 'arg0:nonnull align 8'
   irattr edit main.ll --llvm 19 -o main-19.ll")]
 pub(crate) struct EditArgs {
-    /// A text module; `-` is standard input
-    pub(crate) file: PathBuf,
+    /// A text module, or with `--in-place` any number; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
 
     /// Write to this file [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 
-    /// Replace FILE
+    /// Replace each FILE
     #[arg(short, long, conflicts_with = "output")]
     pub(crate) in_place: bool,
 
@@ -52,9 +54,23 @@ pub(crate) struct EditArgs {
 }
 
 impl EditArgs {
-    /// The file to write, or `None` for standard output.
-    pub(crate) fn destination(&self) -> Option<&Path> {
-        let path = if self.in_place { Some(&*self.file) } else { self.output.as_deref() };
+    /// Where the edited `file` goes, or `None` for standard output.
+    pub(crate) fn destination<'a>(&'a self, file: &'a Path) -> Option<&'a Path> {
+        let path = if self.in_place { Some(file) } else { self.output.as_deref() };
         path.filter(|path| *path != Path::new("-"))
+    }
+
+    /// Why the arguments cannot be used together, where clap does not see it.
+    pub(crate) fn conflict(&self, format: Format) -> Option<&'static str> {
+        let uses_stdout = self.files.iter().any(|file| self.destination(file).is_none());
+        if self.in_place {
+            uses_stdout.then_some("standard input cannot be edited `--in-place`")
+        } else if self.files.len() > 1 {
+            Some("several files can only be edited `--in-place`")
+        } else {
+            (uses_stdout && format == Format::Json).then_some(
+                "`--format json` takes standard output, so the module needs `-o` or `--in-place`",
+            )
+        }
     }
 }

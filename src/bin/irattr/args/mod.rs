@@ -60,17 +60,15 @@ impl Cli {
         // clap sees no conflict between a flag before the subcommand and one after it.
         let conflict = match &cli.command {
             _ if cli.skip_unknown && cli.keep_unknown => {
-                "`--skip-unknown` and `--keep-unknown` contradict each other"
+                Some("`--skip-unknown` and `--keep-unknown` contradict each other")
             }
-            Command::Edit(args) if args.in_place && args.destination().is_none() => {
-                "standard input cannot be edited `--in-place`"
-            }
-            Command::Edit(args) if cli.format == Format::Json && args.destination().is_none() => {
-                "`--format json` takes standard output, so the module needs `-o` or `--in-place`"
-            }
-            _ => return cli,
+            Command::Edit(args) => args.conflict(cli.format),
+            _ => None,
         };
-        Cli::command().error(ErrorKind::ArgumentConflict, conflict).exit()
+        match conflict {
+            Some(conflict) => Cli::command().error(ErrorKind::ArgumentConflict, conflict).exit(),
+            None => cli,
+        }
     }
 
     pub(crate) fn reader(&self) -> Reader {
