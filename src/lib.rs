@@ -56,6 +56,8 @@
 //!
 //! - `serde`: [`Attr`], [`AttrBuilder`], [`OwnedSet`] and [`AttrList`] as serde data, made of
 //!   spellings.
+//! - `known`, on by default: the attributes of intrinsics and library functions.
+//! - `target-intrinsics`: the [`known`] intrinsics of every target, such as `llvm.x86.rdtsc`.
 //! - `cli`: the `irattr` command.
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -68,6 +70,8 @@ pub mod bitcode;
 pub mod c_api;
 pub mod classic;
 mod error;
+#[cfg(feature = "known")]
+pub mod known;
 #[cfg(feature = "module")]
 pub mod module;
 #[cfg(feature = "module")]
@@ -98,6 +102,7 @@ pub use store::{
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/known-functions.md")]
 #[doc = include_str!("../docs/older-releases.md")]
 #[doc = include_str!("../docs/passes.md")]
 struct Manual;

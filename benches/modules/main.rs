@@ -11,7 +11,7 @@ use std::time::Instant;
 use irattr::Context;
 use irattr::module::{Module, Reader, Site};
 use support::peer::{self, Peer, Sample};
-use support::{inputs, keep_to_one_core};
+use support::{inputs, keep_to_one_core, median};
 
 const ROUNDS: usize = 9;
 
@@ -27,12 +27,6 @@ fn read(bytes: &[u8], signatures: bool) -> Sample {
         .flat_map(|function| function.sites().skip(usize::from(function.is_intrinsic())));
     let checksum = sites.map(count_in).sum::<usize>() as u64;
     Sample { cost: start.elapsed().as_secs_f64(), checksum }
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 fn print_row(peer: &mut Peer, path: &Path) {

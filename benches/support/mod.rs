@@ -13,3 +13,9 @@ pub(crate) fn keep_to_one_core() {
         eprintln!("warning: the sides may run on different cores, so the ratios will swing more");
     }
 }
+
+pub(crate) fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}

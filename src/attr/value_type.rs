@@ -124,6 +124,11 @@ impl ValueType {
         !matches!(self.element, Element::Void | Element::Other { sized: false, .. })
     }
 
+    #[cfg(feature = "known")]
+    pub(crate) const fn is_scalar_float(self) -> bool {
+        matches!(self.element, Element::Float(_)) && self.lanes.is_none()
+    }
+
     /// The width of an integer, or of each lane of a vector of integers.
     pub(crate) const fn integer_width(self) -> Option<u32> {
         if let Element::Integer(width) = self.element { Some(width) } else { None }

@@ -28,6 +28,7 @@ mod bc;
 mod convention;
 mod draft;
 mod edit;
+mod inferred;
 mod interner;
 mod linkage;
 mod ll;

@@ -21,7 +21,7 @@ pub struct Site {
 }
 
 /// What sites that differ only in their position and callee have in common.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Facts {
     pub(super) attrs: AttrList,
     pub(super) kind: SiteKind,

@@ -38,6 +38,8 @@ pub(crate) struct DataLayout {
     vectors: BTreeMap<u64, Align>,
     /// The width in bits and the alignment, by address space.
     pointers: BTreeMap<u32, (u64, Align)>,
+    /// The width of an offset from a pointer in address space 0.
+    index_bits: Option<u32>,
     /// The least alignment of a struct that is not packed.
     aggregate: Option<Align>,
     space_names: BTreeMap<Box<[u8]>, u32>,
@@ -83,7 +85,12 @@ impl DataLayout {
                     None => 0,
                 };
                 self.space_names.extend(pieces.next().map(|name| (name.into(), space)));
-                self.pointers.insert(space, (bits()?, natural(bits()?)?));
+                let width = bits()?;
+                self.pointers.insert(space, (width, natural(bits()?)?));
+                if space == 0 {
+                    let (_preferred_alignment, index) = (bits(), bits());
+                    self.index_bits = index.unwrap_or(width).try_into().ok();
+                }
             }
             _ => {}
         }
@@ -121,6 +128,11 @@ impl DataLayout {
             None => (DEFAULT_POINTER_BITS, natural(DEFAULT_POINTER_BITS)?),
         };
         Some((bits, Layout::padded(bits.div_ceil(8), align)?))
+    }
+
+    /// The width of an offset from a pointer, which LLVM takes to be that of C's `size_t`.
+    pub(crate) fn index_bits(&self) -> u32 {
+        self.index_bits.unwrap_or(DEFAULT_POINTER_BITS as u32)
     }
 
     pub(super) fn aggregate_align(&self) -> Align {

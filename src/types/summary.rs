@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::shape::{MAX_DEPTH, Shape, TypeId};
+use super::shape::{KEYWORDS, MAX_DEPTH, Shape, TypeId};
 use super::table::{Size, TypeTable};
 use crate::ValueType;
 
@@ -22,7 +22,26 @@ impl TypeTable {
         }
     }
 
+    /// An identity for a literal pair of scalars that is the same in every table. C passes complex
+    /// numbers and two results so, and a library function's prototype must be recognised.
+    fn pair_identity(&self, id: TypeId) -> Option<u64> {
+        let (is_array, parts) = match self.shape(id) {
+            Shape::Array { length: 2, element } => (true, [*element; 2]),
+            Shape::Struct { packed: false, fields } => (false, (**fields).try_into().ok()?),
+            _ => return None,
+        };
+        // Each is below 2^24.
+        let [first, second] = parts.map(|part| match self.shape(part) {
+            Shape::Pointer { address_space: 0, pointee: None } => Some(0),
+            Shape::Integer(width) => Some(KEYWORDS.len() + *width as usize),
+            float @ Shape::Float(_) => Some(1 + KEYWORDS.iter().position(|(_, it)| it == float)?),
+            _ => None,
+        });
+        Some(1 << 63 | u64::from(is_array) << 48 | (first? as u64) << 24 | second? as u64)
+    }
+
     fn scalar_summary(&mut self, id: TypeId, identity: u64) -> ValueType {
+        let identity = self.pair_identity(id).unwrap_or(identity);
         match *self.shape(id) {
             Shape::Void => ValueType::VOID,
             Shape::Integer(width) => ValueType::integer(width),

@@ -9,6 +9,7 @@ mod containers;
 mod diff;
 mod edit;
 mod files;
+mod inferred;
 mod inline;
 #[cfg(target_os = "linux")]
 mod memory;

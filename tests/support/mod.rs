@@ -11,6 +11,7 @@ pub(crate) mod arbitrary;
 mod files;
 #[cfg(feature = "cli")]
 mod irattr_command;
+pub(crate) mod libllvm;
 pub(crate) mod llvm;
 mod modules;
 mod process;

@@ -7,7 +7,7 @@ use std::mem::{Discriminant, discriminant};
 
 use irattr::module::Reader;
 use irattr::text::{Printed, Printer};
-use irattr::{AttrSet, Place, Route, SiteKind};
+use irattr::{AttrSet, Context, Error, Place, Release, Route, SiteKind};
 use serde::Serialize;
 
 use crate::args::ListArgs;
@@ -38,14 +38,22 @@ type Spellings<'m> = HashMap<(&'m AttrSet, SiteKind, Discriminant<Place>), Print
 
 pub(crate) fn run(args: &ListArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
     // Only a signature tells inline assembly, which older releases treat differently.
-    let reader = reader.signatures(args.llvm.is_some());
+    let reader = reader.signatures(args.llvm.is_some() || args.inferred);
     let mut losses = Losses::default();
     let mut unseen = UnseenWords::among(&args.attribute);
     output.begin_json_array("rows")?;
     Batches::new(&args.input.files, &reader).for_each(output, |input, output| {
-        input.units.iter().try_for_each(|unit| {
+        input.units.into_iter().try_for_each(|mut unit| {
+            if args.inferred
+                && let Err(error) = infer(&mut unit, args.llvm, output)
+            {
+                output.fail(
+                    unit.name.problem(format!("{error}; `--llvm N` names the release to use")),
+                );
+                return Ok(());
+            }
             unseen.look_in(&unit.module);
-            list(unit, args, &mut losses, output)
+            list(&unit, args, &mut losses, output)
         })
     })?;
     unseen.warnings().for_each(|warning| output.warn(warning));
@@ -53,6 +61,16 @@ pub(crate) fn run(args: &ListArgs, reader: Reader, output: &mut Output) -> io::R
         losses.warn(release, "row", output);
     }
     if output.is_json { output.json(Summary { losses }) } else { Ok(()) }
+}
+
+fn infer(unit: &mut Unit, stated: Option<Release>, output: &mut Output) -> Result<(), Error> {
+    let release = stated.or(unit.module.writer()).unwrap_or_else(|| {
+        let (file, usual) = (printable(&unit.name.file), Release::LLVM_22);
+        output
+            .warn(format!("{file} names no release, so {usual} infers; `--llvm N` names another"));
+        usual
+    });
+    unit.module.infer_attrs(&Context::new(), release)
 }
 
 fn list(unit: &Unit, args: &ListArgs, losses: &mut Losses, output: &mut Output) -> io::Result<()> {

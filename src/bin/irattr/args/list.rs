@@ -27,6 +27,10 @@ pub(crate) struct ListArgs {
     #[arg(long, value_name = "N", value_parser = release)]
     pub(crate) llvm: Option<Release>,
 
+    /// Show declarations as LLVM sees them after `inferattrs`: that of `--llvm`, or else the writer
+    #[arg(long)]
+    pub(crate) inferred: bool,
+
     /// Start each row with the name of its file
     #[arg(short = 'H', long)]
     pub(crate) with_filename: bool,

@@ -1,0 +1,117 @@
+"""Writes the tables of src/known by asking each libLLVM. scripts/known-functions.sh runs it.
+
+    python3 scripts/known_functions LIBLLVM...
+
+The libraries must be of consecutive releases.
+"""
+
+import multiprocessing
+import pathlib
+import sys
+
+import intrinsics
+import library
+import table
+import triples
+from llvm import Llvm
+
+TABLES = pathlib.Path(__file__).resolve().parents[2] / "src" / "known" / "tables"
+
+
+def words(path):
+    return triples.words(Llvm(path))
+
+
+def ask(path, vocabulary, is_newest):
+    llvm = Llvm(path)
+    size_bits = is_newest and triples.size_bits(llvm, vocabulary)
+    return llvm.release, intrinsics.ask(llvm), library.ask(llvm, vocabulary), size_bits
+
+
+def intrinsic_table(releases, names):
+    """`releases` maps each release to its intrinsics."""
+
+    def history(name):
+        found = {release: all_.get(name) for release, all_ in releases.items()}
+        has_changed = len({it.instance for it in found.values() if it}) > 1
+
+        def entry(it):
+            prototype = it.prototype if has_changed else ""
+            return int(it.is_overloaded), it.params, table.attribute_list(it.attributes), prototype
+
+        return table.history({release: it and entry(it) for release, it in found.items()})
+
+    return table.encode(releases, table.names({name: history(name) for name in names}))
+
+
+def triple_tree(tree, leaf):
+    """Leaves out each word that gives what a shorter word gives."""
+    made = {}
+
+    def record(node):
+        if id(node) not in made:
+            made[id(node)] = level(node) if isinstance(node, dict) else leaf(node)
+        return made[id(node)]
+
+    def level(words):
+        kept = {}
+        for word, versions in sorted(words.items()):
+            history = table.history({major * 256 + minor: record(it) for (major, minor), it in versions.items()})
+            shorter = [kept[other] for other in kept if word.startswith(other)]
+            # Behind a shorter word, this one's version would not be found.
+            if shorter[-1:] != [history] or history[0] > 1:
+                kept[word] = history
+        return table.names(kept)
+
+    return record(tree)
+
+
+def library_table(releases, size_bits):
+    """`releases` maps each release to its `library.Facts`."""
+    names = sorted(set().union(*(facts.functions for facts in releases.values())))
+
+    def function(number, name):
+        pattern = lambda slots: table.counted(((slot,),) for slot in slots)
+        forms = lambda found: table.counted((pattern(slots), table.attribute_list(places)) for slots, places in found)
+        found = {release: facts.functions.get(name) for release, facts in releases.items()}
+        return number, table.history({release: it and forms(it) for release, it in found.items()})
+
+    def platforms(facts):
+        def platform(answer):
+            int_bits, available = answer
+            # A name that the release lacks counts as there, so that more releases share a record.
+            missing = sum(1 << n for n, name in enumerate(names) if name in facts.functions and name not in available)
+            return int_bits, missing.to_bytes((missing.bit_length() + 7) // 8, "little")
+
+        return triple_tree(facts.platforms, platform)
+
+    root = (
+        table.names({name: function(number, name) for number, name in enumerate(names)}),
+        table.history({release: platforms(facts) for release, facts in releases.items()}),
+        triple_tree(size_bits, lambda bits: (bits,)),
+    )
+    return table.encode(releases, root)
+
+
+def write(answers):
+    numbers = [release for release, *_ in answers]
+    if numbers != list(range(numbers[0], numbers[-1] + 1)):
+        sys.exit(f"the releases {numbers} are not consecutive")
+    by_release = {release: found for release, (found, _), *_ in answers}
+    independent = set().union(*(names for _, (_, names), *_ in answers))
+    tables = {
+        "intrinsics": intrinsic_table(by_release, independent),
+        "target-intrinsics": intrinsic_table(by_release, set().union(*by_release.values()) - independent),
+        "library": library_table({release: facts for release, _, facts, _ in answers}, answers[-1][-1]),
+    }
+    for name, data in tables.items():
+        (TABLES / f"{name}.bin").write_bytes(data)
+        print(f"{name}.bin: {len(data):,} bytes")
+
+
+if __name__ == "__main__":
+    paths = sys.argv[1:] or sys.exit(__doc__)
+    # Two libraries cannot share a process.
+    with multiprocessing.Pool(maxtasksperchild=1) as pool:
+        vocabulary = [set().union(*part) for part in zip(*pool.map(words, paths, chunksize=1))]
+        write(pool.starmap(ask, [(path, vocabulary, path == paths[-1]) for path in paths], chunksize=1))

@@ -1,0 +1,129 @@
+//! The functions of the C and C++ libraries.
+
+use core::fmt;
+
+use super::inference::{forbids_builtin, joined};
+use super::prototype::{Pattern, Widths, fixed_params};
+use super::table::{Record, Table, table};
+use crate::rules::Signature;
+use crate::types::DataLayout;
+use crate::{AttrList, Context, Error, Place, Release};
+
+// The root is `[functions, platforms, sizes]`: a tree of names; a history of trees of triples, which
+// lead to `[width of int, missing functions]`; and one such tree that leads to `[width of size_t]`.
+table!(LIBRARY, "library.bin");
+
+/// The C and C++ libraries of one target, as one release knows them.
+///
+/// ```
+/// use irattr::known::Library;
+/// use irattr::rules::Signature;
+/// use irattr::{AttrList, Context, Kind, Place, Release, ValueType};
+///
+/// let (ctx, none) = (Context::new(), AttrList::new());
+/// let library = Library::of(Release::LLVM_22, "x86_64-unknown-linux-gnu")?;
+/// let strlen = |bits| Signature::function(ValueType::integer(bits), [ValueType::POINTER]);
+///
+/// let list = library.attrs(&ctx, "strlen", &strlen(64), &none).unwrap();
+/// assert!(list.has(Place::Function, Kind::WILL_RETURN));
+/// assert_eq!(library.attrs(&ctx, "strlen", &strlen(32), &none), None); // Not this `size_t`.
+/// # Ok::<(), irattr::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Library {
+    release: Release,
+    widths: Widths,
+    /// A bit for each function that the target lacks, by its number.
+    missing: &'static [u8],
+}
+
+impl Library {
+    /// Returns the libraries of the target `triple`, which is read as LLVM reads a module's: as
+    /// `architecture-vendor-system-environment`, with no part left out before the last.
+    ///
+    /// # Errors
+    /// Fails for a release before 19.
+    pub fn of(release: Release, triple: &str) -> Result<Library, Error> {
+        LIBRARY.check_covers(release, "library functions")?;
+        let mut root = LIBRARY.root();
+        let [_, platforms, sizes] = [(); 3].map(|()| root.link());
+        let platform = platforms.as_of(release.major()).and_then(|tree| follow(tree, triple));
+        let (mut platform, mut size) =
+            platform.zip(follow(sizes, triple)).expect("the empty word stands for unknown ones");
+        let widths = Widths { int: platform.number(), size: size.number() };
+        Ok(Library { release, widths, missing: platform.bytes() })
+    }
+
+    /// Takes the width of `size_t` from a module's data layout, as LLVM does. Without this, it is
+    /// the usual one for the triple.
+    #[must_use]
+    pub fn data_layout(mut self, data_layout: &str) -> Library {
+        self.widths.size = DataLayout::parse(data_layout.as_bytes()).index_bits();
+        self
+    }
+
+    /// Returns the list that LLVM's `inferattrs` pass leaves on a declaration of the library
+    /// function `name`: the attributes that were `declared`, and those that LLVM knows it to have.
+    ///
+    /// The name alone is never trusted. It gives `None` if the target lacks the function, if
+    /// `signature` is not its prototype, and if `declared` has `nobuiltin`, `"no-builtins"`,
+    /// `"no-builtin-NAME"` or `optnone`. Do not ask about a function that the module defines.
+    pub fn attrs(
+        &self,
+        ctx: &Context,
+        name: impl AsRef<[u8]>,
+        signature: &Signature,
+        declared: &AttrList,
+    ) -> Option<AttrList> {
+        // This byte only asks the code generator to leave the name as it is.
+        let name = name.as_ref().strip_prefix(b"\x01").unwrap_or(name.as_ref());
+        let (pattern, list) = self.find(name, signature)?;
+        if forbids_builtin(declared.get(Place::Function), name) {
+            return None;
+        }
+        // The table has one parameter more before `...`, which stands for any number of them.
+        let (named, params) = (pattern.params() as u32, fixed_params(signature).count() as u32);
+        let known = list.sets().flat_map(|(place, attrs)| {
+            let is_further = place == Place::Param(named);
+            let further = (named..params).filter(move |_| is_further).map(Place::Param);
+            further.chain((!is_further).then_some(place)).map(move |place| (place, attrs))
+        });
+        Some(joined(ctx, declared, known))
+    }
+
+    fn find(&self, name: &[u8], signature: &Signature) -> Option<(Pattern, Record)> {
+        // `[number, history]`, of `[count, (pattern, list)...]`
+        let mut names = LIBRARY.root().link().prefixes(name);
+        let (mut function, _) = names.find(|(_, rest)| rest.is_empty())?;
+        let number = function.number() as usize;
+        if self.missing.get(number / 8).is_some_and(|bits| bits >> (number % 8) & 1 != 0) {
+            return None;
+        }
+        let forms = function.link().as_of(self.release.major())?;
+        let mut forms = forms.items(|form| (Pattern(form.link()), form.link()));
+        forms.find(|(pattern, _)| pattern.matches(signature, self.widths))
+    }
+}
+
+/// A tree of triples has a level for each of their four parts. A level is a tree of the words that
+/// matter, each with a history by the version that follows it, as in `macosx10.9`.
+fn follow(tree: Record, triple: &str) -> Option<Record> {
+    let mut parts = triple.splitn(4, '-').chain(core::iter::repeat("")).take(4);
+    parts.try_fold(tree, |level, part| {
+        let (history, version) = level.prefixes(part.as_bytes()).last()?;
+        let mut numbers = version.split(|byte| !byte.is_ascii_digit());
+        let mut next = || str::from_utf8(numbers.next()?).ok()?.parse::<u16>().ok();
+        let (major, minor) = (next().unwrap_or(0), next().unwrap_or(0));
+        history.as_of(u32::from(major) << 8 | u32::from(minor.min(0xff)))
+    })
+}
+
+impl fmt::Debug for Library {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Library { release, widths, .. } = self;
+        f.debug_struct("Library")
+            .field("release", release)
+            .field("widths", widths)
+            .finish_non_exhaustive()
+    }
+}
