@@ -1,7 +1,8 @@
 //! The attribute work of making a profiled indirect call direct, and inlining its target.
 
-use irattr::rules::{self, Conflict, Safety};
-use irattr::{AttrList, Context, Error, Place, ValueType};
+use irattr::reason::{InlineDecision, InlineVerdict};
+use irattr::rules::{self, Conflict, Rules, Safety};
+use irattr::{AttrList, Context, Error, Place, Release, ValueType};
 
 struct Callee {
     result: ValueType,
@@ -10,13 +11,17 @@ struct Callee {
 }
 
 /// A call's list, and that of the function in which it stands.
-#[derive(Debug, PartialEq)]
 struct CallSite {
     call: AttrList,
     caller: AttrList,
 }
 
-fn promote(ctx: &Context, site: &CallSite, callee: &Callee) -> Result<CallSite, Conflict> {
+fn host_rules() -> Result<Rules, Error> {
+    Ok(Rules::of(Release::LLVM_22)?.for_target("x86_64-unknown-linux-gnu"))
+}
+
+/// Returns the list of the call, once it is direct.
+fn promote(ctx: &Context, site: &CallSite, callee: &Callee) -> Result<AttrList, Conflict> {
     rules::abi_match(&site.call, &callee.attrs, callee.params.len() as u32)?;
 
     // Values are cast to the callee's types, which some of the call's promises may not fit. What
@@ -26,14 +31,26 @@ fn promote(ctx: &Context, site: &CallSite, callee: &Callee) -> Result<CallSite, 
     for (place, ty) in params.chain([(Place::Return, &callee.result)]) {
         call.remove(place, &rules::incompatible(*ty, site.call.get(place), Safety::SAFE_TO_DROP));
     }
+    Ok(call.finish())
+}
 
-    // Among other things, both sides or neither must have `"use-sample-profile"`.
-    let (ours, theirs) = (site.caller.get(Place::Function), callee.attrs.get(Place::Function));
-    rules::inline_compatible(ours, theirs)?;
+/// Returns the list of the caller once the callee is inlined, or why it may not be.
+fn inline(
+    ctx: &Context,
+    rules: Rules,
+    site: &CallSite,
+    callee: &Callee,
+) -> Result<AttrList, InlineDecision> {
+    let [ours, call, theirs] =
+        [&site.caller, &site.call, &callee.attrs].map(|list| list.get(Place::Function));
+    let decision = rules.inline_decision(ours, call, theirs);
+    // "Depends" is no permission.
+    if !matches!(decision.verdict(), InlineVerdict::Allowed | InlineVerdict::Always) {
+        return Err(decision);
+    }
     let mut caller = site.caller.clone();
-    caller.set(ctx, Place::Function, ctx.intern(&rules::merge_for_inlining(ours, theirs)));
-
-    Ok(CallSite { call: call.finish(), caller })
+    caller.set(ctx, Place::Function, ctx.intern(&rules.merge_for_inlining(ours, theirs)));
+    Ok(caller)
 }
 
 fn list(ctx: &Context, sets: &[(Place, &str)]) -> Result<AttrList, Error> {
@@ -60,10 +77,13 @@ fn profiled(ctx: &Context) -> Result<(CallSite, Callee), Error> {
 
 fn main() -> Result<(), Error> {
     let ctx = Context::new();
-    let (site, callee) = profiled(&ctx)?;
-    let promoted = promote(&ctx, &site, &callee)?;
-    promoted.call.iter().for_each(|(place, set)| println!("call, {place}: {set}"));
-    println!("caller: {}", promoted.caller.get(Place::Function));
+    let (mut site, callee) = profiled(&ctx)?;
+    site.call = promote(&ctx, &site, &callee)?;
+    site.call.iter().for_each(|(place, set)| println!("call, {place}: {set}"));
+    match inline(&ctx, host_rules()?, &site, &callee) {
+        Ok(caller) => println!("caller: {}", caller.get(Place::Function)),
+        Err(decision) => println!("not inlined ({decision})"),
+    }
     Ok(())
 }
 
@@ -78,7 +98,8 @@ mod tests {
     fn the_call_fits_its_target_and_the_caller_is_merged() -> Result<(), Error> {
         let ctx = Context::new();
         let (site, callee) = profiled(&ctx)?;
-        let CallSite { call, caller } = promote(&ctx, &site, &callee)?;
+        let (call, rules) = (promote(&ctx, &site, &callee)?, host_rules()?);
+        let caller = inline(&ctx, rules, &site, &callee).unwrap();
         assert_eq!(
             call,
             list(&ctx, &[(Place::Param(0), "noundef"), (Place::Param(1), "signext")])?
@@ -86,32 +107,29 @@ mod tests {
         assert_eq!(caller.get(Place::Function).as_str(), r#"sspstrong "use-sample-profile""#);
 
         let direct = Signature::call(callee.result, callee.params);
-        assert_eq!([&site.call, &call].map(|list| rules::verify(list, &direct).len()), [3, 0]);
+        assert_eq!([&site.call, &call].map(|list| rules.verify(list, &direct).len()), [3, 0]);
         Ok(())
     }
 
     #[test]
-    fn promoting_again_changes_nothing() -> Result<(), Error> {
-        let ctx = Context::new();
-        let (site, callee) = profiled(&ctx)?;
-        let once = promote(&ctx, &site, &callee)?;
-        let before = ctx.stats();
-        let twice = promote(&ctx, &once, &callee)?;
-        assert_eq!((&twice, ctx.stats()), (&once, before));
-        Ok(())
-    }
-
-    #[test]
-    fn a_target_with_another_abi_or_no_profile_is_refused() -> Result<(), Error> {
+    fn a_target_with_another_abi_is_not_promoted() -> Result<(), Error> {
         let ctx = Context::new();
         let (site, mut callee) = profiled(&ctx)?;
-        callee.attrs.remove(&ctx, Place::Function, "use-sample-profile");
-        let conflict = promote(&ctx, &site, &callee).unwrap_err();
-        assert_eq!(conflict.key(), Some(&b"use-sample-profile"[..]));
-
         callee.attrs.clear(&ctx, Place::Param(1));
         let conflict = promote(&ctx, &site, &callee).unwrap_err();
         assert_eq!(conflict.place().zip(conflict.kind()), Some((Place::Param(1), Kind::SIGN_EXT)));
+        Ok(())
+    }
+
+    #[test]
+    fn a_target_that_forbids_it_or_was_compiled_otherwise_is_not_inlined() -> Result<(), Error> {
+        let ctx = Context::new();
+        let (site, mut callee) = profiled(&ctx)?;
+        for obstacle in ["noinline", r#""no-builtins""#, r#""target-features"="+avx2""#] {
+            let attrs = format!(r#"{obstacle} "use-sample-profile""#);
+            callee.attrs = list(&ctx, &[(Place::Function, &attrs)])?;
+            assert!(inline(&ctx, host_rules()?, &site, &callee).is_err(), "{obstacle}");
+        }
         Ok(())
     }
 }

@@ -42,7 +42,7 @@ pub fn check_module(bytes: &[u8]) {
         assert!(function.name().bytes().all(|byte| (b' '..=b'~').contains(&byte)));
     }
     for site in modules.iter().flat_map(Module::functions).flat_map(Function::sites) {
-        for fault in site.verify().unwrap_or_default() {
+        for fault in site.signature().map_or(Vec::new(), |it| Rules::ANY.verify(site.attrs(), it)) {
             assert!(site.span_of(&fault).is_none_or(|span| bytes.get(span).is_some()), "{fault}");
         }
     }

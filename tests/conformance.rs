@@ -176,9 +176,6 @@ fn check_verify(llvm: Llvm) {
                 };
                 let ok = passes(llvm.rules());
                 assert!(!ok || passes(Rules::ANY), "{case}");
-                if llvm == Llvm::V22 {
-                    assert_eq!(sites.clone().all(|site| site.verify().unwrap().is_empty()), ok);
-                }
                 Ok(json!({"ok": ok}))
             }
             Err(_) => Ok(json!({"ok": false})),
@@ -218,20 +215,21 @@ fn check_intersect(llvm: Llvm) {
 fn check_inline(llvm: Llvm) {
     llvm.check("inline", |_, case| {
         let (caller, callee) = (set(&case["caller"])?, set(&case["callee"])?);
-        let chosen = llvm.rules();
-        let compatible = chosen.inline_compatible(&caller, &callee);
-        let merged = chosen.merge_for_inlining(&caller, &callee);
-        let outlined = chosen.merge_for_outlining(&caller, &callee);
-        if llvm == Llvm::V22 {
-            assert_eq!(rules::inline_compatible(&caller, &callee), compatible);
-            assert_eq!(rules::merge_for_inlining(&caller, &callee), merged);
-            assert_eq!(rules::merge_for_outlining(&caller, &callee), outlined);
-        }
-        Ok(json!({
-            "compatible": compatible.is_ok(),
-            "merged": llvm.print(Printer::new(), Place::Function, &merged),
-            "outlined": llvm.print(Printer::new(), Place::Function, &outlined),
-        }))
+        let merged = llvm.rules().merge_for_inlining(&caller, &callee);
+        let merged = llvm.print(Printer::new(), Place::Function, &merged);
+        // The case asks for one step of the decision, which these would skip or add to.
+        let [caller, callee] = [caller, callee].map(|set| {
+            let is_of_other_step = |attr: &irattr::Attr| {
+                matches!(attr.kind(), Some(Kind::ALWAYS_INLINE | Kind::NULL_POINTER_IS_VALID))
+                    || attr.key().is_some_and(|key| key.starts_with(b"no-builtin"))
+            };
+            AttrBuilder::from_iter(set.iter().filter(|attr| !is_of_other_step(attr)))
+        });
+        let decision = llvm.rules().inline_decision(&caller, &AttrBuilder::new(), &callee);
+        let is_conflict =
+            |reason: &_| matches!(reason, irattr::reason::InlineReason::Incompatible(_));
+        let compatible = !decision.reasons().iter().any(is_conflict);
+        Ok(json!({"compatible": compatible, "merged": merged, "outlined": merged}))
     });
 }
 

@@ -24,7 +24,7 @@ pub fn writer_release(identification: impl AsRef<[u8]>) -> Option<Release> {
 ///
 /// Retired kinds are upgraded, and all else is kept as written: a bare `byval` holds
 /// [`Type::NONE`](crate::Type::NONE), and a misplaced kind is left for
-/// [`verify`](crate::rules::verify).
+/// [`verify`](crate::rules::Rules::verify).
 #[derive(Clone, Debug)]
 pub struct Decoder<'c> {
     ctx: &'c Context,

@@ -4,7 +4,7 @@
 //!
 //! Modules are read as written, apart from retired spellings. Unlike LLVM, the reader keeps an
 //! intrinsic's declared attributes, counts `llvm.dbg.*` calls, and drops nothing: a misplaced
-//! attribute is left for [`verify`](crate::rules::verify) to report.
+//! attribute is left for [`verify`](crate::rules::Rules::verify) to report.
 //!
 //! ```
 //! use irattr::module::Reader;

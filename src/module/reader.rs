@@ -22,7 +22,7 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 /// assert_eq!(modules[0].skipped()[0].to_string(), "line 1: unknown attribute `invented_later(3)`");
 ///
 /// let site = modules[0].functions()[0].site();
-/// let faults = site.verify().unwrap();
+/// let faults = irattr::rules::Rules::ANY.verify(site.attrs(), site.signature().unwrap());
 /// assert_eq!(&text[site.span_of(&faults[0]).unwrap()], "nonnull");
 /// # Ok::<(), irattr::Error>(())
 /// ```

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::convention::Convention;
 use super::source::{Source, What};
-use crate::rules::{self, Fault, Signature};
+use crate::rules::{Fault, Signature};
 use crate::{AttrList, Kind, Place, SiteKind};
 
 /// The list of one function or call. The rest is kept only when
@@ -86,11 +86,6 @@ impl Site {
     /// [`signature`](Self::signature) the last counts as a call.
     pub fn kind(&self) -> SiteKind {
         self.facts.kind
-    }
-
-    /// Returns what [`rules::verify`] finds, or `None` without a [`signature`](Self::signature).
-    pub fn verify(&self) -> Option<Vec<Fault>> {
-        Some(rules::verify(self.attrs(), self.signature()?))
     }
 
     /// Returns the bytes of the text that name the function or the callee. Bitcode has none.

@@ -15,7 +15,7 @@ impl Program {
     /// Returns the direct calls of `module` that cannot be inlined because caller and callee were
     /// compiled with different options, in module order.
     ///
-    /// The causes are those of [`inline_decision`](crate::reason::inline_decision): target
+    /// The causes are those of [`inline_decision`](Rules::inline_decision): target
     /// features that the caller lacks, `"no-builtins"`, sanitizers, and so on. A call is left out
     /// if something deliberate forbids inlining anyway, such as `noinline` or a weak callee.
     ///

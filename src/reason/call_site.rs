@@ -223,7 +223,7 @@ impl<'a> CallSite<'a> {
     /// Returns the attributes of both sides at `place` as one set, without the conclusions that
     /// [`has`](Self::has) draws from them: what the call should carry if it loses its callee.
     ///
-    /// It may hold kinds that only a declaration may have, which [`verify`](crate::rules::verify)
+    /// It may hold kinds that only a declaration may have, which [`verify`](crate::rules::Rules::verify)
     /// reports.
     pub fn to_builder(&self, place: Place) -> AttrBuilder {
         let sides = self.at(place);

@@ -93,8 +93,6 @@ impl InlineDecision {
 
     /// Returns every reason: those that forbid, then those that leave a doubt, then those that
     /// force. A host that can settle a doubt takes the verdict of the first reason that remains.
-    ///
-    /// Of what [`inline_compatible`](crate::rules::inline_compatible) refuses, only the first is here.
     pub fn reasons(&self) -> &[InlineReason] {
         &self.0
     }

@@ -35,6 +35,16 @@ pub struct TargetFeatures<'a>(&'a str);
 /// A feature's name, and whether it is turned on.
 type Mention<'a> = (&'a str, bool);
 
+impl crate::rules::Rules {
+    /// Returns the features of the function that has the attributes `function`.
+    ///
+    /// # Errors
+    /// Fails as [`TargetFeatures::of`] does.
+    pub fn target_features(self, function: &Attrs) -> Result<TargetFeatures<'_>, Error> {
+        TargetFeatures::of(function)
+    }
+}
+
 impl<'a> TargetFeatures<'a> {
     /// The key of the string attribute.
     pub const KEY: &'static str = "target-features";

@@ -3,9 +3,9 @@
 use super::facts::{Facts, follows};
 use super::null::Null;
 use super::promise::is_promise;
-use crate::rules::abi::{align_is_abi, is_same_attr};
+use crate::rules::abi::align_is_abi;
 use crate::rules::places::side_by_side;
-use crate::{Attr, AttrBuilder, AttrList, Attrs, Kind, Type};
+use crate::{Attr, AttrList, Attrs, Kind};
 
 /// Returns whether `attr` follows from `attrs`, whatever else they say.
 ///
@@ -56,48 +56,22 @@ pub fn holds(attrs: &Attrs, attr: &Attr, null: Null) -> bool {
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub fn implies(a: &Attrs, b: &Attrs, null: Null) -> bool {
-    implies_by(a, b, null, |_, _| false)
-}
-
-/// Like [`implies`], where `same_type` says whether a type of `a` and a different-looking one of
-/// `b` are one type.
-pub fn implies_by(
-    a: &Attrs,
-    b: &Attrs,
-    null: Null,
-    mut same_type: impl FnMut(&Type, &Type) -> bool,
-) -> bool {
     let must_match = |kind| !is_promise(kind) || (kind == Kind::ALIGN && align_is_abi(a));
     let mut kinds = a.kinds().filter(|&kind| !b.has(kind)).chain(b.kinds());
     a.strings().eq(b.strings())
         && a.unknown().eq(b.unknown())
         && kinds.all(|kind| {
             if must_match(kind) {
-                is_same_attr(kind, a, b, &mut same_type)
+                a.get(kind) == b.get(kind)
             } else {
                 b.get(kind).is_none_or(|promise| holds(a, &promise, null))
             }
         })
 }
 
-/// Returns whether a set of `a` alone [implies] a set of `b` alone.
-pub fn implies_attr(a: &Attr, b: &Attr, null: Null) -> bool {
-    implies(&AttrBuilder::from([a.clone()]), &AttrBuilder::from([b.clone()]), null)
-}
-
 /// Returns whether `a` [implies] `b` at every place.
 ///
 /// Pass [`Null::Invalid`] only if it is so for every pointer of the signature.
 pub fn implies_lists(a: &AttrList, b: &AttrList, null: Null) -> bool {
-    implies_lists_by(a, b, null, |_, _| false)
-}
-
-/// Like [`implies_lists`], where the host compares types as in [`implies_by`].
-pub fn implies_lists_by(
-    a: &AttrList,
-    b: &AttrList,
-    null: Null,
-    mut same_type: impl FnMut(&Type, &Type) -> bool,
-) -> bool {
-    a == b || side_by_side(a, b).all(|(_, [a, b])| implies_by(a, b, null, &mut same_type))
+    a == b || side_by_side(a, b).all(|(_, [a, b])| implies(a, b, null))
 }

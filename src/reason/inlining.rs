@@ -12,43 +12,10 @@ use crate::{Attr, Attrs, Kind};
 
 const ROLES: Roles = ["the caller", "the callee"];
 
-/// Decides whether a direct call is inlined, as far as attributes decide it in LLVM 22.
-///
-/// It takes the function attributes of the caller, of the call and of the callee. What is not an
-/// attribute is left to the host: the cost, the callee's linkage, and whether its body can be
-/// inlined at all (recursion, `va_start`, `indirectbr`).
-///
-/// The rule for `"target-features"` is that of x86 and most targets: the caller must have every
-/// feature of the callee. Any `"no-builtin-NAME"` counts, although LLVM ignores a `NAME` that is
-/// not one of its library functions.
-///
-/// ```
-/// use irattr::AttrBuilder;
-/// use irattr::reason::{InlineVerdict, inline_decision};
-///
-/// let decide = |caller: &str, callee: &str| -> Result<_, irattr::Error> {
-///     let [caller, callee]: [AttrBuilder; 2] = [caller.parse()?, callee.parse()?];
-///     Ok(inline_decision(&caller, &AttrBuilder::new(), &callee))
-/// };
-/// assert_eq!(decide("", "cold")?.verdict(), InlineVerdict::Allowed);
-/// assert_eq!(decide("noinline optnone", "alwaysinline")?.verdict(), InlineVerdict::Always);
-/// assert_eq!(
-///     decide("", r#""no-builtins""#)?.to_string(),
-///     r#"never: the callee has `"no-builtins"`, but the caller does not"#
-/// );
-/// // The caller's processor may have it.
-/// assert_eq!(decide("", r#""target-features"="+avx2""#)?.verdict(), InlineVerdict::Unknown);
-/// # Ok::<(), irattr::Error>(())
-/// ```
-pub fn inline_decision(caller: &Attrs, call: &Attrs, callee: &Attrs) -> InlineDecision {
-    Rules::ANY.inline_decision(caller, call, callee)
-}
-
 impl Rules {
-    /// Does as [`inline_decision`], by these rules.
+    /// Decides whether a direct call is inlined, as far as attributes decide it.
     ///
-    /// In LLVM 23 the target's features bind `alwaysinline` too, and `null_pointer_is_valid` is no
-    /// obstacle.
+    /// It takes the function attributes of the caller, of the call and of the callee.
     pub fn inline_decision(self, caller: &Attrs, call: &Attrs, callee: &Attrs) -> InlineDecision {
         let release = self.inliner();
         let is_forced = call.has(Kind::ALWAYS_INLINE) || callee.has(Kind::ALWAYS_INLINE);

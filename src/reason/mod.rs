@@ -2,16 +2,15 @@
 //!
 //! | Question | Call |
 //! |---|---|
-//! | Does this promise all that that does? | [`implies`], [`implies_attr`], [`implies_lists`], [`holds`] |
+//! | Does this promise all that that does? | [`implies`], [`implies_lists`], [`holds`] |
 //! | How do I record a fact without losing a better one? | `strengthen` on a [builder](crate::AttrBuilder::strengthen), a [list](crate::AttrList::strengthen) or an [editor](crate::Editor::strengthen) |
 //! | What holds at this call? | [`CallSite`] |
-//! | May this call be inlined? | [`inline_decision`], [`TargetFeatures`] |
+//! | May this call be inlined? | [`Rules::inline_decision`](crate::rules::Rules::inline_decision), [`TargetFeatures`] |
 //! | What do the calls in the inlined body gain? | [`Propagation`] |
 //!
 //! A *promise* is an attribute that only states a fact, so that dropping it loses no more than an
 //! optimisation. Everything else (ABI kinds, requests, strings, unknown attributes) is compared
-//! for equality. Where releases differ, these calls answer as LLVM 22 does, and the methods of
-//! [`Rules`](crate::rules::Rules) as the one you choose.
+//! for equality. What differs between releases is a method of [`Rules`](crate::rules::Rules).
 
 mod call_site;
 mod decision;
@@ -28,7 +27,6 @@ mod strengthen;
 pub use call_site::CallSite;
 pub use decision::{InlineDecision, InlineReason, InlineVerdict};
 pub use features::TargetFeatures;
-pub use implies::{holds, implies, implies_attr, implies_by, implies_lists, implies_lists_by};
-pub use inlining::inline_decision;
+pub use implies::{holds, implies, implies_lists};
 pub use null::Null;
 pub use propagate::Propagation;

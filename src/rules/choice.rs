@@ -3,12 +3,10 @@
 use alloc::format;
 
 use crate::releases::Change;
+use crate::triple::Arch;
 use crate::{Error, ErrorKind, Release};
 
-/// The rules of one release, where releases differ: in verifying and in inlining.
-///
-/// The free functions of this module are LLVM 22's, and treat what came later as the release does
-/// that brought it. Type masks, intersection and ABI matching are the same in 22 and 23.
+/// The rules of one release of LLVM, and of one target: all that verifying and inlining depend on.
 ///
 /// ```
 /// use irattr::rules::{Rules, Signature};
@@ -24,36 +22,43 @@ use crate::{Error, ErrorKind, Release};
 /// # Ok::<(), irattr::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Rules(Option<Release>);
+pub struct Rules {
+    release: Option<Release>,
+    arch: Option<Arch>,
+}
 
 impl Rules {
     /// The rules for a host that does not know its release. [`verify`](Self::verify) accepts what
     /// is valid in any from 22 on. Inlining follows 22, which compares and merges the most.
-    pub const ANY: Rules = Rules(None);
-
-    pub(super) const OLDEST: Release = Change::KNOWN_RULES.release();
+    pub const ANY: Rules = Rules { release: None, arch: None };
 
     /// Returns the rules of `release`, by which whatever came after it is a fault.
     ///
     /// # Errors
-    /// Fails for a release before 22.
+    /// Fails for a release before 5.
     pub fn of(release: Release) -> Result<Rules, Error> {
-        if release < Rules::OLDEST {
-            let (first, last) = (Rules::OLDEST.major(), Release::NEWEST.major());
+        if !release.has(Change::KIND_TABLE) {
+            let (first, last) = (Change::KIND_TABLE.release().major(), Release::NEWEST.major());
             let message =
                 format!("the rules of {release} are not known: expected {first} to {last}");
             return Err(Error::of(ErrorKind::Unsupported, message));
         }
-        Ok(Rules(Some(release)))
+        Ok(Rules { release: Some(release), ..Rules::ANY })
+    }
+
+    /// Returns these rules for the target `triple`, such as `x86_64-unknown-linux-gnu`.
+    #[must_use]
+    pub fn for_target(self, triple: &str) -> Rules {
+        Rules { arch: Some(crate::triple::Triple::parse(triple).arch), ..self }
     }
 
     /// Returns the release, which [`ANY`](Self::ANY) lacks.
     pub const fn release(self) -> Option<Release> {
-        self.0
+        self.release
     }
 
     /// The release whose inliner is followed.
     pub(crate) fn inliner(self) -> Release {
-        self.0.unwrap_or(Rules::OLDEST)
+        self.release.unwrap_or(Change::KNOWN_RULES.release())
     }
 }

@@ -30,29 +30,6 @@ fn is_on(attrs: &Attrs, switch: &str) -> bool {
     attrs.string(switch) == Some("true")
 }
 
-/// Checks, as LLVM 22 does, that the function attributes allow `callee`'s body inside `caller`.
-///
-/// This is LLVM's target-independent check. It does not ask whether inlining is wanted
-/// (`noinline`), nor whether the `"target-features"` allow it, which only a target can say.
-///
-/// # Errors
-/// Names the attribute in the way: a sanitizer, `strictfp`, a denormal mode, and so on.
-///
-/// ```
-/// use irattr::rules::inline_compatible;
-/// use irattr::{Context, Place};
-///
-/// let ctx = Context::new();
-/// let set = |text| ctx.parse(Place::Function, text);
-/// assert!(inline_compatible(set("strictfp")?, set("")?).is_ok());
-/// let conflict = inline_compatible(set("")?, set("strictfp")?).unwrap_err();
-/// assert_eq!(conflict.to_string(), "the callee has `strictfp`, but the caller does not");
-/// # Ok::<(), irattr::Error>(())
-/// ```
-pub fn inline_compatible(caller: &Attrs, callee: &Attrs) -> Result<(), Conflict> {
-    Rules::ANY.inline_compatible(caller, callee)
-}
-
 /// Code that was compiled for one treatment of denormal numbers may be wrong under another.
 fn check_denormal_modes(release: Release, sets: [&Attrs; 2]) -> Result<(), Conflict> {
     let [caller, callee] = sets.map(|attrs| denormal_modes(release, attrs));
@@ -80,37 +57,9 @@ fn denormal_modes(release: Release, attrs: &Attrs) -> [Halves; 2] {
     [general, of_float.filter(|halves| *halves != [None, None]).unwrap_or(general)]
 }
 
-/// Returns the function attributes that `caller` must have once `callee` is inlined into it.
-///
-/// It does not check that they are [compatible](inline_compatible).
-///
-/// ```
-/// use irattr::rules::merge_for_inlining;
-/// use irattr::{Context, Place};
-///
-/// let ctx = Context::new();
-/// let set = |text| ctx.parse(Place::Function, text);
-/// let merged = merge_for_inlining(set("mustprogress ssp")?, set("sspstrong cold")?);
-/// assert_eq!(merged.to_string(), "sspstrong");
-/// # Ok::<(), irattr::Error>(())
-/// ```
-pub fn merge_for_inlining(caller: &Attrs, callee: &Attrs) -> AttrBuilder {
-    Rules::ANY.merge_for_inlining(caller, callee)
-}
-
-/// Returns the function attributes that the outlined function `base` must have once code from
-/// `source` moves into it. So far LLVM's rules are those of inlining.
-pub fn merge_for_outlining(base: &Attrs, source: &Attrs) -> AttrBuilder {
-    Rules::ANY.merge_for_outlining(base, source)
-}
-
 impl Rules {
-    /// Does as [`inline_compatible`], by these rules. LLVM 23 does not compare the two
-    /// `"denormal-fp-math"` strings.
-    ///
-    /// # Errors
-    /// Names the attribute in the way.
-    pub fn inline_compatible(self, caller: &Attrs, callee: &Attrs) -> Result<(), Conflict> {
+    /// The part of the inlining decision that is the same on every target.
+    pub(crate) fn inline_compatible(self, caller: &Attrs, callee: &Attrs) -> Result<(), Conflict> {
         let sets = [caller, callee];
         let mut kinds = Kind::with_trait(Traits::INLINE_MATCH)
             .chain(callee.has(Kind::STRICT_FP).then_some(Kind::STRICT_FP));
@@ -125,8 +74,19 @@ impl Rules {
         Conflict::check_unknown(sets, ROLES)
     }
 
-    /// Does as [`merge_for_inlining`], by these rules. LLVM 23 does not merge `"no-infs-fp-math"`
-    /// and `"no-nans-fp-math"`.
+    /// Returns the function attributes that `caller` must have once `callee` is inlined into it.
+    /// LLVM merges in the same way when it outlines code of `callee` into `caller`.
+    ///
+    /// ```
+    /// use irattr::rules::Rules;
+    /// use irattr::{AttrBuilder, Release};
+    ///
+    /// let [caller, callee]: [AttrBuilder; 2] = ["mustprogress ssp".parse()?, "sspstrong".parse()?];
+    /// let merged = Rules::of(Release::LLVM_22)?.merge_for_inlining(&caller, &callee);
+    /// assert_eq!(merged.to_string(), "sspstrong");
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
+    #[must_use = "the caller is not changed: give it the attributes that this returns"]
     pub fn merge_for_inlining(self, caller: &Attrs, callee: &Attrs) -> AttrBuilder {
         let mut merged = caller.to_builder();
         merged.extend(Kind::with_trait(Traits::INLINE_OR).filter_map(|kind| callee.get(kind)));
@@ -145,11 +105,6 @@ impl Rules {
         merge_stack_probes(&mut merged, callee);
         merge_vector_width(&mut merged, callee);
         merged
-    }
-
-    /// Does as [`merge_for_outlining`], by these rules.
-    pub fn merge_for_outlining(self, base: &Attrs, source: &Attrs) -> AttrBuilder {
-        self.merge_for_inlining(base, source)
     }
 }
 

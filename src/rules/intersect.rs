@@ -1,12 +1,11 @@
 //! What still holds when two calls become one.
 
-use super::abi::is_same_attr;
 use super::conflict::{Conflict, Roles};
 use super::places::side_by_side;
 use super::weaken::{PRESERVED, VALUED, weaken, weaken_interned};
 use crate::attr::Word;
 use crate::store::{Checked, NearPair, Obstacle};
-use crate::{AttrBuilder, AttrList, Attrs, Context, IntRange, Kind, Type};
+use crate::{AttrBuilder, AttrList, Attrs, Context, IntRange, Kind};
 
 const ROLES: Roles = ["the first", "the second"];
 
@@ -33,20 +32,7 @@ const ROLES: Roles = ["the first", "the second"];
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub fn intersect(a: &Attrs, b: &Attrs) -> Result<AttrBuilder, Conflict> {
-    intersect_by(a, b, |_, _| false)
-}
-
-/// Like [`intersect`], where `same_type` says whether a type of `a` and a different-looking one of
-/// `b` are one type. The result then has `a`'s.
-///
-/// # Errors
-/// Refuses as `intersect` does.
-pub fn intersect_by(
-    a: &Attrs,
-    b: &Attrs,
-    mut same_type: impl FnMut(&Type, &Type) -> bool,
-) -> Result<AttrBuilder, Conflict> {
-    check(a, b, &mut same_type).map_err(|obstacle| obstacle.conflict([a, b]))?;
+    check(a, b).map_err(|obstacle| obstacle.conflict([a, b]))?;
     Ok(weaken(a, b))
 }
 
@@ -70,11 +56,7 @@ fn string_or_unknown_conflict(sets @ [a, b]: [&Attrs; 2]) -> Conflict {
 
 /// Most pairs are cleared by their flag words.
 #[inline(always)]
-fn check(
-    a: &Attrs,
-    b: &Attrs,
-    same_type: &mut impl FnMut(&Type, &Type) -> bool,
-) -> Result<(), Obstacle> {
+fn check(a: &Attrs, b: &Attrs) -> Result<(), Obstacle> {
     let (ours, theirs) = (a.scalars().word, b.scalars().word);
     let mut suspects = ((ours ^ theirs) | (ours & VALUED)) & PRESERVED;
     if suspects.is_empty() && a.extra().is_none() && b.extra().is_none() {
@@ -93,7 +75,7 @@ fn check(
     while !suspects.is_empty() {
         let group = if suspects.intersects(ours) { suspects & ours } else { suspects };
         for kind in group.kinds() {
-            if !common.has(kind) || !is_same_attr(kind, a, b, same_type) {
+            if !common.has(kind) || a.get(kind) != b.get(kind) {
                 return Err(Obstacle::Kind(kind));
             }
         }
@@ -103,42 +85,15 @@ fn check(
     if agree { Ok(()) } else { Err(Obstacle::StringOrUnknown) }
 }
 
-#[inline(never)]
-fn check_noting_host(
-    a: &Attrs,
-    b: &Attrs,
-    same_type: &mut impl FnMut(&Type, &Type) -> bool,
-) -> Checked {
-    let mut asked_host = false;
-    let outcome = check(a, b, &mut |ours, theirs| {
-        asked_host = true;
-        same_type(ours, theirs)
-    });
-    Checked { outcome, asked_host }
-}
-
 /// Returns the list of `ctx` that has the [intersection](intersect) of `a` and `b` at each place.
 ///
 /// # Errors
 /// Refuses, naming the place, if the sets at any place do.
 pub fn intersect_lists(ctx: &Context, a: &AttrList, b: &AttrList) -> Result<AttrList, Conflict> {
-    intersect_lists_by(ctx, a, b, |_, _| false)
-}
-
-/// Like [`intersect_lists`], where the host compares types as in [`intersect_by`].
-///
-/// # Errors
-/// Refuses, naming the place, if the sets at any place do.
-pub fn intersect_lists_by(
-    ctx: &Context,
-    a: &AttrList,
-    b: &AttrList,
-    mut same_type: impl FnMut(&Type, &Type) -> bool,
-) -> Result<AttrList, Conflict> {
     // Nothing is interned until all places agree, since sets are never freed alone.
     if let Some(pair) = NearPair::new(ctx, a, b) {
         let merged = pair.merge_common(
-            |[a, b]| check_noting_host(a, b, &mut same_type),
+            |[a, b]| Checked { outcome: check(a, b), asked_host: false },
             |sets| weaken_interned(ctx, sets),
         );
         return match merged {
@@ -150,18 +105,13 @@ pub fn intersect_lists_by(
             Err((place, [a, b], obstacle)) => Err(obstacle.conflict([a, b]).at(place)),
         };
     }
-    intersect_any_lists(ctx, a, b, &mut same_type)
+    intersect_any_lists(ctx, a, b)
 }
 
 #[inline(never)]
-fn intersect_any_lists(
-    ctx: &Context,
-    a: &AttrList,
-    b: &AttrList,
-    same_type: &mut impl FnMut(&Type, &Type) -> bool,
-) -> Result<AttrList, Conflict> {
+fn intersect_any_lists(ctx: &Context, a: &AttrList, b: &AttrList) -> Result<AttrList, Conflict> {
     for (place, [ours, theirs]) in side_by_side(a, b) {
-        check(ours, theirs, same_type).map_err(|it| it.conflict([ours, theirs]).at(place))?;
+        check(ours, theirs).map_err(|it| it.conflict([ours, theirs]).at(place))?;
     }
     let merged = a.iter().map(|(place, ours)| (place, ctx.intern(&weaken(ours, b.get(place)))));
     Ok(AttrList::from_sets(ctx, merged))

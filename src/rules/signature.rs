@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use crate::{AttrList, Place, Type, ValueType};
 
-/// The types of a function or call, and the few other facts that [`verify`](super::verify) needs.
+/// The types of a function or call, and the few other facts that [`verify`](super::Rules::verify) needs.
 ///
 /// ```
 /// use irattr::ValueType;
@@ -30,6 +30,14 @@ pub struct Signature {
     pub(crate) has_unnamed_addr: bool,
     pub(super) callee: AttrList,
     pub(super) held_types: HashMap<Type, ValueType>,
+    pub(super) must_tail: Option<MustTail>,
+}
+
+/// The function that a `musttail` call stands in.
+#[derive(Clone, Debug)]
+pub(super) struct MustTail {
+    pub(super) caller: AttrList,
+    pub(super) has_tail_convention: bool,
 }
 
 impl Signature {
@@ -47,6 +55,7 @@ impl Signature {
             has_unnamed_addr: false,
             callee: AttrList::new(),
             held_types: HashMap::new(),
+            must_tail: None,
         }
     }
 
@@ -87,6 +96,13 @@ impl Signature {
     #[must_use]
     pub fn callee(self, callee: AttrList) -> Signature {
         Signature { callee, ..self }
+    }
+
+    /// Says that the call is `musttail`, and gives the list of the function that makes it.
+    /// `has_tail_convention` says whether the calling convention is `tailcc` or `swifttailcc`.
+    #[must_use]
+    pub fn must_tail(self, caller: AttrList, has_tail_convention: bool) -> Signature {
+        Signature { must_tail: Some(MustTail { caller, has_tail_convention }), ..self }
     }
 
     /// Describes a type that an attribute such as `byval` holds. One that is not described counts

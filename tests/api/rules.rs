@@ -36,7 +36,7 @@ fn a_refusal_names_the_attribute_and_its_place() {
 
 #[test]
 fn inlining_raises_a_stack_protector_but_never_adds_one() {
-    let merged = |caller| rules::merge_for_inlining(&attrs(caller), &attrs("sspstrong"));
+    let merged = |caller| Rules::ANY.merge_for_inlining(&attrs(caller), &attrs("sspstrong"));
     assert_eq!(["ssp", "sspreq", "cold"].map(merged), ["sspstrong", "sspreq", "cold"].map(attrs));
 }
 
@@ -91,8 +91,8 @@ fn abi_match_compares_only_how_values_are_passed() {
 fn a_size_in_a_string_may_have_any_base() {
     let probe = |size: &str| attrs(&format!(r#""stack-probe-size"="{size}""#));
     for sixteen in ["16", "0x10", "0b10000", "0o20", "020"].map(probe) {
-        assert_eq!(rules::merge_for_inlining(&probe("17"), &sixteen), sixteen);
-        assert_eq!(rules::merge_for_inlining(&probe("15"), &sixteen), probe("15"));
+        assert_eq!(Rules::ANY.merge_for_inlining(&probe("17"), &sixteen), sixteen);
+        assert_eq!(Rules::ANY.merge_for_inlining(&probe("15"), &sixteen), probe("15"));
     }
 }
 
@@ -100,8 +100,7 @@ fn a_size_in_a_string_may_have_any_base() {
 fn inlining_compares_the_kind_with_the_strings_that_it_replaced() {
     let (kind, string) =
         (attrs("denormal_fpenv(preservesign)"), attrs(r#""denormal-fp-math"="preserve-sign""#));
-    assert_eq!(rules::inline_compatible(&kind, &string), Ok(()));
-    let conflict =
-        Rules::of(Release::LLVM_23).unwrap().inline_compatible(&kind, &string).unwrap_err();
-    assert_eq!(conflict.kind(), Some(Kind::DENORMAL_FP_ENV));
+    let decide = |release| Rules::of(release).unwrap().inline_decision(&kind, &attrs(""), &string);
+    assert_eq!(decide(Release::LLVM_22).to_string(), "allowed");
+    assert!(decide(Release::LLVM_23).to_string().starts_with("never: the caller has `denormal_"));
 }

@@ -1,7 +1,7 @@
 //! Attributes from a newer LLVM.
 
 use irattr::bitcode::{Decoder, Encoder};
-use irattr::rules::{self, Signature};
+use irattr::rules::{self, Rules, Signature};
 use irattr::text::{Parser, Printer};
 use irattr::{
     Attr, AttrBuilder, AttrList, Context, Error, ErrorKind, Kind, OnUnknown, Place, Release, Route,
@@ -132,15 +132,15 @@ fn the_rules_need_it_to_match_and_find_no_fault_in_it() {
                 (conflict.first().cloned(), conflict.second().cloned()),
                 (a.iter().next(), b.iter().next())
             );
-            assert!(rules::inline_compatible(a, b).is_err());
+            assert!(Rules::ANY.inline_decision(a, &none, b).reason().is_some());
             assert!(rules::abi_match(&as_list(a), &as_list(b), 1).is_err());
         }
     }
     assert_eq!(rules::intersect(&one, &one).as_ref(), Ok(&one));
-    assert_eq!(rules::merge_for_inlining(&one, &one), one);
+    assert_eq!(Rules::ANY.merge_for_inlining(&one, &one), one);
 
     let signature = Signature::function(ValueType::VOID, [ValueType::integer(8)]).intrinsic(true);
-    assert_eq!(rules::verify(&as_list(one.clone().add(Attr::IMM_ARG)), &signature), []);
+    assert_eq!(Rules::ANY.verify(&as_list(one.clone().add(Attr::IMM_ARG)), &signature), []);
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn verify_returns_every_fault_with_its_place_and_kinds() {
         (Place::Param(1), "noundef"),
     ];
     let signature = Signature::function(ValueType::POINTER, [ValueType::integer(8)]);
-    let faults = rules::verify(&list(&Context::new(), &sets), &signature);
+    let faults = Rules::ANY.verify(&list(&Context::new(), &sets), &signature);
     assert_eq!(
         Vec::from_iter(faults.iter().map(|fault| (fault.place(), fault.kinds()))),
         [
@@ -91,12 +91,11 @@ fn a_struct_with_a_scalable_vector_has_a_size_only_as_a_tuple() {
     assert_eq!(["{ V, i8 }", "{ { V } }", "{ [2 x V] }"].map(is_sized), [false; 3]);
 }
 
-/// The number of faults by the released function, and by the rules of 22, of 23 and of any.
-fn count_faults(line: &str, signature: &Signature) -> [usize; 4] {
+/// The number of faults by the rules of 22, of 23 and of any.
+fn count_faults(line: &str, signature: &Signature) -> [usize; 3] {
     let list = Context::new().parse_list(line).unwrap();
     let [of_22, of_23] = [22, 23].map(|major| Rules::of(release(major)).unwrap());
-    let [a, b, c] = [of_22, of_23, Rules::ANY].map(|rules| rules.verify(&list, signature).len());
-    [rules::verify(&list, signature).len(), a, b, c]
+    [of_22, of_23, Rules::ANY].map(|rules| rules.verify(&list, signature).len())
 }
 
 #[test]
@@ -104,14 +103,14 @@ fn each_release_has_its_own_faults_and_any_accepts_either() {
     let function = Signature::function(ValueType::POINTER, [ValueType::POINTER]);
     let call = Signature::call(ValueType::POINTER, [ValueType::POINTER]);
     let only_22 = r#""modular-format"="printf,9,1,a,b""#;
-    assert_eq!(count_faults("fn { noipa } arg0 { dead_on_return(1) }", &function), [0, 2, 0, 0]);
-    assert_eq!(count_faults(r#"fn { "denormal-fp-math"="odd" }"#, &function), [1, 1, 0, 0]);
-    assert_eq!(count_faults(&format!("fn {{ {only_22} }}"), &function), [0, 0, 1, 0]);
-    assert_eq!(count_faults(&format!("fn {{ flatten {only_22} }}"), &function), [0, 1, 1, 1]);
-    assert_eq!(count_faults("fn { denormal_fpenv(ieee) }", &call), [1, 2, 1, 1]);
-    assert_eq!(count_faults("ret { elementtype(i8) }", &call), [1, 1, 0, 0]);
-    assert_eq!(count_faults("ret { elementtype(i8) }", &function), [1, 1, 1, 1]);
-    assert_error(Rules::of(release(21)), "expected 22 to ");
+    assert_eq!(count_faults("fn { noipa } arg0 { dead_on_return(1) }", &function), [2, 0, 0]);
+    assert_eq!(count_faults(r#"fn { "denormal-fp-math"="odd" }"#, &function), [1, 0, 0]);
+    assert_eq!(count_faults(&format!("fn {{ {only_22} }}"), &function), [0, 1, 0]);
+    assert_eq!(count_faults(&format!("fn {{ flatten {only_22} }}"), &function), [1, 1, 1]);
+    assert_eq!(count_faults("fn { denormal_fpenv(ieee) }", &call), [2, 1, 1]);
+    assert_eq!(count_faults("ret { elementtype(i8) }", &call), [1, 0, 0]);
+    assert_eq!(count_faults("ret { elementtype(i8) }", &function), [1, 1, 1]);
+    assert_error(Rules::of(release(4)), "expected 5 to ");
 }
 
 #[test]
@@ -123,7 +122,7 @@ fn only_nest_and_returned_count_on_variadic_arguments() {
     {
         assert_eq!(
             count_faults(&format!("arg0 {{ {kind} }} arg1 {{ {kind} }}"), &call),
-            [count; 4]
+            [count; 3]
         );
     }
 }
@@ -137,7 +136,7 @@ fn a_byte_takes_extensions_and_no_other_integer_attribute() {
     assert!(unfit(ValueType::byte(8).vector(2)).has(Kind::ZERO_EXT));
 
     let returns =
-        |result, param| count_faults("arg0 { returned }", &Signature::function(result, [param]))[2];
+        |result, param| count_faults("arg0 { returned }", &Signature::function(result, [param]))[1];
     assert_eq!(returns(ValueType::integer(32), ValueType::byte(32)), 1);
     assert_eq!(returns(ValueType::integer(16).vector(2), ValueType::byte(8).vector(4)), 0);
 }

@@ -52,7 +52,9 @@ fn flipped_bits_give_an_error_or_an_answer() {
                 continue;
             };
             for site in modules.iter().flat_map(Module::functions).flat_map(Function::sites) {
-                let faults = site.verify().unwrap_or_default();
+                let faults = site
+                    .signature()
+                    .map_or(Vec::new(), |it| irattr::rules::Rules::ANY.verify(site.attrs(), it));
                 let mut spans = faults.iter().filter_map(|fault| site.span_of(fault));
                 assert!(spans.all(|span| bytes.get(span).is_some()));
             }

@@ -24,9 +24,12 @@ fn the_syntax_and_the_records_of_llvm_23_are_read() {
 
 #[test]
 fn a_byte_type_is_no_integer() {
-    let faults =
-        |ty| read(format!("declare void @f({ty} range(i8 0, 1))")).functions()[0].site().verify();
-    assert_eq!(["i8", "b8"].map(|ty| faults(ty).unwrap().len()), [0, 1]);
+    let faults = |ty| {
+        let module = read(format!("declare void @f({ty} range(i8 0, 1))"));
+        let site = module.functions()[0].site();
+        Rules::ANY.verify(site.attrs(), site.signature().unwrap()).len()
+    };
+    assert_eq!(["i8", "b8"].map(faults), [0, 1]);
     assert_fails(try_read("declare void @f(b0)"), ErrorKind::Limit, "1:17: expected a byte type's");
     assert_fails(try_read("declare void @f(b8388609)"), ErrorKind::Limit, "limit of 2^23");
 }
@@ -177,7 +180,10 @@ fn a_repeated_parameter_is_reported_each_time_at_its_own_position() {
     let reader = Reader::new().route(Route::new().on_unknown(OnUnknown::Skip));
     let module = reader.read(&Context::new(), text).unwrap().remove(0);
     let site = module.functions()[0].site();
-    let spans = site.verify().unwrap().into_iter().map(|fault| site.span_of(&fault).unwrap());
+    let spans = Rules::ANY
+        .verify(site.attrs(), site.signature().unwrap())
+        .into_iter()
+        .map(|fault| site.span_of(&fault).unwrap());
     assert_eq!((Vec::from_iter(spans), module.skipped().len()), (vec![19..26, 34..41], 2));
 }
 
@@ -284,6 +290,7 @@ fn a_fault_in_a_string_is_reported_at_the_string() {
     let text = r#"declare void @f() "k" "frame-pointer"="odd" cold"#;
     let module = read(text);
     let site = module.functions()[0].site();
-    let span = site.span_of(&site.verify().unwrap()[0]).unwrap();
+    let span =
+        site.span_of(&Rules::ANY.verify(site.attrs(), site.signature().unwrap())[0]).unwrap();
     assert_eq!(&text[span], r#""frame-pointer"="odd""#);
 }

@@ -48,7 +48,9 @@ fn what_zig_writes_is_read() {
         .map(|row| row.to_owned() + "\n")
         .collect::<String>();
     assert_eq!(own.into_bytes(), data("zig.rows"));
-    assert!(sites(&module).all(|site| site.verify() == Some(Vec::new())));
+    assert!(sites(&module).all(|site| {
+        irattr::rules::Rules::ANY.verify(site.attrs(), site.signature().unwrap()).is_empty()
+    }));
 }
 
 #[test]

@@ -1,10 +1,7 @@
 //! Which sets imply which, and the host's comparison of types.
 
-use irattr::reason::{
-    Null, holds, implies, implies_attr, implies_by, implies_lists, implies_lists_by,
-};
-use irattr::rules::{abi_match_by, intersect_by, intersect_lists_by};
-use irattr::{Attr, Context, Kind, Place, Type};
+use irattr::reason::{Null, holds, implies, implies_lists};
+use irattr::{Context, Place};
 
 use crate::support::{ARG, attrs, list};
 
@@ -105,8 +102,6 @@ fn one_attribute_holds_whatever_else_the_set_says() {
     let check = |text: &str| holds(&set, &text.parse().unwrap(), Null::Valid);
     assert_eq!(["align 4", "byval(i8)", r#""k"="v""#].map(check), [true; 3]);
     assert_eq!(["align 16", "byval(i1)", r#""k""#, "readonly"].map(check), [false; 4]);
-    assert!(implies_attr(&Attr::READ_NONE, &Attr::READ_ONLY, Null::Valid));
-    assert!(!implies_attr(&Attr::READ_ONLY, &Attr::READ_NONE, Null::Valid));
 }
 
 #[test]
@@ -118,39 +113,4 @@ fn lists_are_compared_at_every_place_of_either() {
         ([(far, "align 4")], [(far, "align 16")], [(ARG, "align 4")]);
     assert_eq!([&weaker, &stronger, &elsewhere].map(|sets| check(sets)), [true, false, false]);
     assert!(!implies_lists(&list(&ours, &[(far, "inreg")]), &list(&ours, &[]), Null::Valid));
-}
-
-#[test]
-fn the_host_says_which_types_are_one() {
-    let ctx = Context::new();
-    let same = |a: &Type, b: &Type| (a.spelling(), b.spelling()) == (Some("%T"), Some("%T.0"));
-    let (a, b) = ("noundef sret(%T)", "sret(%T.0)");
-    let [list_a, list_b] = [a, b].map(|text| list(&ctx, &[(ARG, text)]));
-    let [a, b] = [a, b].map(attrs);
-
-    assert!(implies_by(&a, &b, Null::Valid, same) && !implies(&a, &b, Null::Valid));
-    assert!(implies_lists_by(&list_a, &list_b, Null::Valid, same));
-    assert!(abi_match_by(&list_a, &list_b, 1, same).is_ok());
-    assert_eq!(intersect_by(&a, &b, same).unwrap(), attrs("sret(%T)"));
-    let merged = intersect_lists_by(&ctx, &list_a, &list_b, same);
-    assert_eq!(merged.unwrap(), list(&ctx, &[(ARG, "sret(%T)")]));
-
-    // The types come in the order of the arguments, and another kind is never the same.
-    assert_eq!(intersect_by(&b, &a, same).unwrap_err().kind(), Some(Kind::SRET));
-    assert!(abi_match_by(&list_b, &list_a, 1, same).is_err());
-    assert!(!implies_by(&a, &attrs("byval(%T)"), Null::Valid, |_, _| true));
-}
-
-#[test]
-fn a_busy_context_does_not_remember_what_the_host_said_of_types() {
-    let ctx = Context::new();
-    for size in 1..1000 {
-        let sized = format!("dereferenceable({size})");
-        let [a, b] = [("sret(%T)", &*sized), ("sret(%U)", "nonnull")]
-            .map(|(typed, result)| list(&ctx, &[(Place::Return, result), (ARG, typed)]));
-        for is_same in [true, false] {
-            let merged = intersect_lists_by(&ctx, &a, &b, |_, _| is_same);
-            assert_eq!(merged.ok(), is_same.then(|| list(&ctx, &[(ARG, "sret(%T)")])));
-        }
-    }
 }

@@ -1,13 +1,17 @@
 //! The inlining decision and its reasons. `llvm` holds the verdicts against the real inliner.
 
 use irattr::Release;
-use irattr::reason::{InlineDecision, InlineReason, InlineVerdict, inline_decision};
+use irattr::reason::{InlineDecision, InlineReason, InlineVerdict};
 use irattr::rules::Rules;
 
 use crate::support::attrs;
 
 fn decide(caller: &str, call: &str, callee: &str) -> InlineDecision {
-    inline_decision(&attrs(caller), &attrs(call), &attrs(callee))
+    Rules::of(Release::LLVM_22).unwrap().inline_decision(
+        &attrs(caller),
+        &attrs(call),
+        &attrs(callee),
+    )
 }
 
 #[track_caller]

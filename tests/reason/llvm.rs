@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::process::Command;
 
 use fastrand::Rng;
-use irattr::reason::{InlineDecision, InlineVerdict, inline_decision};
+use irattr::reason::{InlineDecision, InlineVerdict};
 use irattr::rules::Rules;
 use irattr::{Attrs, Release};
 
@@ -93,7 +93,8 @@ fn check(
 #[test]
 #[ignore = "needs LLVM 22"]
 fn llvm_22_inlines_as_we_decide() {
-    check("opt-22 -S -passes=inline", &[], inline_decision);
+    let rules = Rules::of(Release::LLVM_22).unwrap();
+    check("opt-22 -S -passes=inline", &[], |a, b, c| rules.inline_decision(a, b, c));
 }
 
 #[test]

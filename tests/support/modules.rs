@@ -61,7 +61,10 @@ pub(crate) fn faults(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let modules = Reader::new().read(&Context::new(), bytes).unwrap();
     let functions = modules.iter().flat_map(Module::functions);
     let found = functions.flat_map(|function| {
-        let faults = function.sites().flat_map(|site| site.verify().unwrap());
+        let verify = |site: &irattr::module::Site| {
+            irattr::rules::Rules::ANY.verify(site.attrs(), site.signature().unwrap())
+        };
+        let faults = function.sites().flat_map(verify);
         faults.map(|fault| format!("{}: {fault}", function.name()))
     });
     found.collect()

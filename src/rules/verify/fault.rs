@@ -8,7 +8,7 @@ use core::fmt::{self, Display};
 
 use crate::{Attr, Attrs, Error, Kind, Place, Release};
 
-/// A rule that a list breaks, from [`verify`](super::verify). `?` turns it into an [`Error`].
+/// A rule that a list breaks, from [`Rules::verify`](crate::rules::Rules::verify). `?` turns it into an [`Error`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     place: Place,

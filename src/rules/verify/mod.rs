@@ -2,6 +2,7 @@
 
 mod fault;
 mod function;
+mod must_tail;
 mod strings;
 pub(crate) mod value;
 
@@ -14,47 +15,39 @@ use fault::Report;
 use super::choice::Rules;
 use super::signature::Signature;
 use crate::attr::row::{Places, Traits};
-use crate::releases::{first_release, places_in};
+use crate::releases::{Change, first_release, places_in};
 use crate::{Attr, AttrList, Attrs, Kind, Place, Release};
 
-/// Returns every fault that LLVM 22's verifier would find in `list`, in order of place. The
-/// kinds and values that came later are checked too, and are no fault in themselves.
-///
-/// It leaves out the rules that need a data layout, a calling convention, one particular
-/// intrinsic, a function's body or the rest of the module, and does not demangle the names in
-/// `"vector-function-abi-variant"`.
-///
-/// ```
-/// use irattr::rules::{Signature, verify};
-/// use irattr::{Attr, AttrList, Context, Kind, Place, ValueType};
-///
-/// let ctx = Context::new();
-/// let mut list = AttrList::new();
-/// list.add(&ctx, Place::Param(0), Attr::NON_NULL);
-///
-/// let takes = |ty| Signature::function(ValueType::VOID, [ty]);
-/// assert!(verify(&list, &takes(ValueType::POINTER)).is_empty());
-///
-/// let faults = verify(&list, &takes(ValueType::integer(32)));
-/// assert_eq!(faults[0].kinds(), [Kind::NON_NULL]);
-/// assert_eq!(faults[0].to_string(), "parameter 0: `nonnull` needs a pointer");
-/// ```
-#[must_use = "the faults are the result"]
-pub fn verify(list: &AttrList, signature: &Signature) -> Vec<Fault> {
-    verify_as(Rules::OLDEST, Newer::Accepted, list, signature)
-}
-
 impl Rules {
-    /// Does as [`verify`], by these rules.
+    /// Returns every fault that LLVM's parser or verifier would find in `list`, in order of place.
+    ///
+    /// It leaves out the rules that need a data layout, a calling convention, one particular
+    /// intrinsic, a function's body or the rest of the module, and does not demangle the names in
+    /// `"vector-function-abi-variant"`.
+    ///
+    /// ```
+    /// use irattr::rules::{Rules, Signature};
+    /// use irattr::{Context, Kind, Release, ValueType};
+    ///
+    /// let rules = Rules::of(Release::LLVM_22)?;
+    /// let list = Context::new().parse_list("arg0 { nonnull }")?;
+    /// let takes = |ty| Signature::function(ValueType::VOID, [ty]);
+    /// assert!(rules.verify(&list, &takes(ValueType::POINTER)).is_empty());
+    ///
+    /// let faults = rules.verify(&list, &takes(ValueType::integer(32)));
+    /// assert_eq!(faults[0].kinds(), [Kind::NON_NULL]);
+    /// assert_eq!(faults[0].to_string(), "parameter 0: `nonnull` needs a pointer");
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
     #[must_use = "the faults are the result"]
     pub fn verify(self, list: &AttrList, signature: &Signature) -> Vec<Fault> {
-        let by = |release| verify_as(release, Newer::Refused, list, signature);
+        let by = |release| verify_as(release, list, signature);
         if let Some(release) = self.release() {
             return by(release);
         }
         // The release that objects least is the likeliest to be meant.
         let mut fewest = by(Release::NEWEST);
-        for major in Rules::OLDEST.major()..Release::NEWEST.major() {
+        for major in Change::KNOWN_RULES.release().major()..Release::NEWEST.major() {
             if fewest.is_empty() {
                 break;
             }
@@ -69,13 +62,6 @@ impl Rules {
     }
 }
 
-/// What is made of a kind or value that came after the release.
-#[derive(Clone, Copy, PartialEq)]
-enum Newer {
-    Accepted,
-    Refused,
-}
-
 /// The attributes that came after `release`, each with the first that has it.
 fn newer(release: Release, place: Place, attrs: &Attrs) -> impl Iterator<Item = (Attr, Release)> {
     // Nothing came after the newest, which saves making each attribute.
@@ -87,15 +73,13 @@ fn newer(release: Release, place: Place, attrs: &Attrs) -> impl Iterator<Item = 
     dated.filter(move |(_, first)| *first > release)
 }
 
-fn verify_as(release: Release, newer: Newer, list: &AttrList, signature: &Signature) -> Vec<Fault> {
+fn verify_as(release: Release, list: &AttrList, signature: &Signature) -> Vec<Fault> {
     let mut faults = Vec::new();
     let mut seen_once = Vec::new();
     for (place, attrs) in list.iter() {
         let mut report = Report { release, place, attrs, faults: &mut faults };
         check_places(&mut report);
-        if newer == Newer::Refused {
-            check_newer(&mut report);
-        }
+        check_newer(&mut report);
         strings::check_switches(&mut report);
         match (place, signature.type_at(place)) {
             (Place::Function, _) => {
@@ -115,6 +99,8 @@ fn verify_as(release: Release, newer: Newer, list: &AttrList, signature: &Signat
             (_, None) => check_absent(&mut report, attrs, signature.params.len()),
         }
     }
+    must_tail::check(release, list, signature, &mut faults);
+    faults.sort_by_key(Fault::place);
     faults
 }
 
