@@ -6,6 +6,8 @@ use alloc::string::{String, ToString};
 use core::fmt;
 use core::ops::Range;
 
+use crate::lines::{count_breaks, line_start};
+
 /// Why an operation failed: what was found, where, and what would have been accepted.
 ///
 /// ```
@@ -92,10 +94,9 @@ impl Error {
     #[cold]
     pub(crate) fn located(mut self, source: &[u8]) -> Error {
         if let Some(at) = &mut self.0.position {
-            let before = &source[..at.span.start.min(source.len())];
-            let line_start = before.iter().rposition(|&b| b == b'\n').map_or(0, |at| at + 1);
-            at.line = before.iter().filter(|&&b| b == b'\n').count() + 1;
-            at.column = String::from_utf8_lossy(&before[line_start..]).chars().count() + 1;
+            let start = at.span.start.min(source.len());
+            let before = String::from_utf8_lossy(&source[line_start(source, start)..start]);
+            (at.line, at.column) = (count_breaks(source, 0..start) + 1, before.chars().count() + 1);
         }
         self
     }

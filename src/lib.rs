@@ -72,6 +72,7 @@ pub mod classic;
 mod error;
 #[cfg(feature = "known")]
 pub mod known;
+mod lines;
 #[cfg(feature = "module")]
 pub mod module;
 #[cfg(feature = "module")]

@@ -253,8 +253,16 @@ impl<'a> Sites<'a> {
                 self.untyped[site.form][usize::from(callee.is_some())].get_or_insert_with(|| {
                     let attrs = list.clone();
                     let (callee, signature, source) = (None, None, None);
-                    let convention = Convention::C;
-                    Arc::new(Facts { attrs, kind, callee, convention, signature, source })
+                    let (convention, is_must_tail) = (Convention::C, false);
+                    Arc::new(Facts {
+                        attrs,
+                        kind,
+                        callee,
+                        convention,
+                        is_must_tail,
+                        signature,
+                        source,
+                    })
                 });
             return Ok(Site { facts: facts.clone(), offset: 0, callee: 0 });
         };
@@ -280,6 +288,7 @@ impl<'a> Sites<'a> {
                     },
                     callee: sort,
                     convention: self.typings[typing].convention,
+                    is_must_tail: self.typings[typing].is_must_tail,
                     signature: Some(signature.clone()),
                     source: form.source.map(|source| self.sources[source].clone()),
                 }))

@@ -2,7 +2,8 @@
 //!
 //! [`Edit`] changes the attributes of a text module, and keeps every other byte.
 //!
-//! Modules are read as written, apart from retired spellings. Unlike LLVM, the reader keeps an
+//! Modules are read as written, apart from retired spellings, and from the protections that a
+//! [module flag](Reader::read) asks for. Unlike LLVM, the reader keeps an
 //! intrinsic's declared attributes, counts `llvm.dbg.*` calls, and drops nothing: a misplaced
 //! attribute is left for [`verify`](crate::rules::Rules::verify) to report.
 //!
@@ -28,6 +29,7 @@ mod bc;
 mod convention;
 mod draft;
 mod edit;
+mod flags;
 mod inferred;
 mod interner;
 mod linkage;
@@ -43,6 +45,7 @@ mod typing;
 
 pub(crate) use convention::Convention;
 pub use edit::{Edit, Edited, Warning};
+pub(crate) use flags::Flag;
 pub use linkage::Linkage;
 pub use model::{Module, Skipped};
 pub use reader::{Reader, is_bitcode};

@@ -4,10 +4,11 @@ use std::fmt;
 
 use hashbrown::HashMap;
 
+use super::flags::Flag;
 use super::site::{Callee, Site};
 use super::symbols::{Alias, Function, Global};
 use crate::types::{DataLayout, Flat, Layout};
-use crate::{AttrList, Release, Route, Type, ValueType};
+use crate::{AttrList, ErrorKind, Release, Route, Type, ValueType};
 
 /// The functions and global variables of one module, with their attributes.
 #[derive(Clone, Debug)]
@@ -32,6 +33,10 @@ pub(super) struct Header {
     pub(super) writer: Option<Release>,
     /// What bitcode's `memory` shows of a writer that has a vendor's name.
     pub(super) memory_writer: Option<Release>,
+    pub(super) flags: Vec<(String, Flag)>,
+    /// The strings of `!llvm.ident`, each of which names a compiler. Only text needs them.
+    pub(super) idents: Vec<String>,
+    pub(super) assembly: String,
 }
 
 /// The value of a name, triple or data layout. Bitcode leaves out an empty one, so text does too.
@@ -82,6 +87,12 @@ impl Module {
     /// Returns the data layout string, if the module has one.
     pub fn data_layout(&self) -> Option<&str> {
         self.header.data_layout.as_deref()
+    }
+
+    /// Returns the assembly that stands outside functions, as `module asm`. It may define functions
+    /// of its own, which are not among the [`functions`](Self::functions).
+    pub fn assembly(&self) -> &str {
+        &self.header.assembly
     }
 
     /// Returns the release that wrote the module: the one [stated](super::Reader::route), or else
@@ -152,9 +163,9 @@ impl Module {
         sites.map(Site::attrs).chain(self.globals.iter().map(|global| &global.list))
     }
 
-    /// Returns all that the module has and these lists lack: each attribute that was
-    /// [skipped](crate::OnUnknown::Skip), and each use of a group that hand-written
-    /// text never defines, which LLVM ignores too.
+    /// Returns all that the module has and these lists lack: each attribute passed over by
+    /// [`OnUnknown::Skip`](crate::OnUnknown::Skip), and each group that is used and never defined.
+    /// LLVM ignores such a group too, but it may mean that the file has lost its end.
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
     }
@@ -163,11 +174,18 @@ impl Module {
 /// Something in a module that was not understood and was left out.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Skipped {
+    pub(super) kind: ErrorKind,
     pub(super) message: String,
     pub(super) line: Option<usize>,
 }
 
 impl Skipped {
+    /// Returns [`ErrorKind::UnknownAttribute`] for one attribute that this crate does not know, and
+    /// [`ErrorKind::Damaged`] for a missing group or list, which could have held any.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
     /// Returns what it was. The wording may change.
     pub fn message(&self) -> &str {
         &self.message

@@ -54,15 +54,20 @@ impl Reader {
     ///
     /// Text is one module, and bitcode one or more.
     ///
+    /// For Arm and AArch64, module flags can ask for a protection such as
+    /// `"branch-target-enforcement"`. Each definition that does not have the key then gains it,
+    /// unless the route's reader, or else the writer, is a release that ignores the flag.
+    ///
     /// # Errors
     /// Fails if the input is not IR, is cut short, holds an unknown attribute, or is past a limit.
     /// The error has a line and column for text, and a byte offset in its message for bitcode.
     pub fn read(&self, ctx: &Context, bytes: impl AsRef<[u8]>) -> Result<Vec<Module>, Error> {
         let bytes = bytes.as_ref();
-        if is_bitcode(bytes) {
-            bc::read(ctx, bytes, self.0)
-        } else {
-            ll::read(ctx, bytes, self.0).map(|(module, _)| vec![module])
-        }
+        let mut modules = match is_bitcode(bytes) {
+            true => bc::read(ctx, bytes, self.0)?,
+            false => vec![ll::read(ctx, bytes, self.0)?.0],
+        };
+        modules.iter_mut().for_each(|module| module.apply_flags(ctx, self.0.route.reader));
+        Ok(modules)
     }
 }

@@ -28,6 +28,7 @@ pub(super) struct Facts {
     /// Its index is always 0.
     pub(super) callee: Option<Callee>,
     pub(super) convention: Convention,
+    pub(super) is_must_tail: bool,
     pub(super) signature: Option<Arc<Signature>>,
     pub(super) source: Option<Arc<Source>>,
 }

@@ -14,6 +14,7 @@ pub(super) struct Typing {
     pub(super) params: Vec<TypeId>,
     /// The number of parameters before `...`, if there is one.
     pub(super) fixed_params: Option<usize>,
+    pub(super) is_must_tail: bool,
 }
 
 /// What a signature says besides its types.

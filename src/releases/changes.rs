@@ -50,6 +50,8 @@ changes! {
     READABLE_NO_PROFILE 13;
     /// The branch protection keys have the values `true` and `false`. Before, being there was on.
     PROTECTION_BY_VALUE 12;
+    /// Module flags ask for branch protection in each function that does not say otherwise.
+    PROTECTION_FLAGS 12;
     /// `align` goes up to 2^32, from 2^29.
     LARGE_ALIGNMENTS 14;
     /// The operands of inline assembly may have `elementtype`.
@@ -62,6 +64,12 @@ changes! {
     BY_VAL_ALIGNMENT_CAP_LIFTED 19;
     /// The branch protection keys are on by being there, whatever their value.
     PROTECTION_BY_PRESENCE 19;
+    /// The module flags for branch protection no longer protect any function.
+    PROTECTION_FLAGS_IGNORED 19;
+    /// They do again: loading a module turns them into attributes.
+    PROTECTION_FLAGS_UPGRADED 22;
+    /// On AArch64, the module flag `"probe-stack"` serves each function that lacks the attribute.
+    STACK_PROBE_FLAG 18;
     /// `"frame-pointer"="reserved"`.
     RESERVED_FRAME_POINTER 19;
     /// `range(i8 0, 0)`, which no value is in.

@@ -8,6 +8,7 @@ use core::ops::Range;
 
 use super::scan::{brackets_end, end_of, find, is_in_name, prose_end};
 use crate::attr::escape::{Excerpt, unescape};
+use crate::lines::count_breaks;
 use crate::{Error, ErrorKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,7 +133,7 @@ impl<'s> Lexer<'s> {
     }
 
     pub(crate) fn starts_line(&self) -> bool {
-        self.source[self.used..self.token.start].contains(&b'\n')
+        count_breaks(self.source, self.used..self.token.start) > 0
     }
 
     /// Moves on, and returns the token passed.

@@ -33,11 +33,13 @@ impl TypeTable {
                 ErrorKind::InvalidValue,
                 format!("an attribute holds a type that cannot be {}", role.name()),
             ),
+            None if speller.depth > MAX_DEPTH => Error::of(
+                ErrorKind::Limit,
+                format!("types are nested over the limit of {MAX_DEPTH} levels"),
+            ),
             None => Error::of(
                 ErrorKind::Limit,
-                format!(
-                    "a type is over the limit of {MAX_DEPTH} levels or {MAX_LENGTH} bytes of text"
-                ),
+                format!("a type's spelling is over the limit of {MAX_LENGTH} bytes"),
             ),
         })?;
         let ty = Type::from_canonical(&speller.out);

@@ -3,6 +3,7 @@
 mod bitstream;
 mod damaged;
 mod edits;
+mod flags;
 #[allow(dead_code)]
 #[path = "../../benches/support/inputs.rs"]
 mod inputs;

@@ -250,13 +250,44 @@ fn what_llvm_would_refuse_around_attributes_is_refused() {
 }
 
 #[test]
-fn an_undefined_group_shows_a_cut_only_where_llvm_would_have_printed_it_last() {
-    let (header, function) = ("source_filename = \"a\"\n", "declare void @f() #7\n");
-    let cut = try_read(format!("{header}{function}"));
-    assert_fails(cut, ErrorKind::Syntax, "2:19: group `#7` is never defined");
-    for whole in [function.to_owned(), format!("{header}{function}!0 = !{{}}")] {
-        assert!(matches!(read(whole).skipped(), [only] if only.message().contains("`#7`")));
+fn an_undefined_group_is_named_once_and_only_an_edit_takes_it_for_a_cut() {
+    let functions = "declare void @f() cold #7\ndeclare void @g() #7\n";
+    let printed = format!("; ModuleID = 'a'\n{functions}");
+    let module = read(&printed);
+    assert_eq!(rows(&module), "@f\tself\tfn\tcold\n");
+    let [skipped] = module.skipped() else { panic!("{:?}", module.skipped()) };
+    assert_eq!(skipped.to_string(), "line 2: undefined group `#7`");
+    assert_eq!(skipped.kind(), ErrorKind::Damaged);
+
+    let edit = irattr::module::Edit::new();
+    assert_fails(
+        edit.apply(printed.as_bytes()),
+        ErrorKind::Syntax,
+        "2:24: group `#7` is never defined",
+    );
+    assert!(edit.apply(functions.as_bytes()).is_ok());
+}
+
+#[test]
+fn lines_are_counted_whatever_ends_them() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = ["; one", "", "declare void @f() #7", "declare void @g(i8 align 3)"].join(end);
+        assert_fails(try_read(&text), ErrorKind::InvalidValue, "4:20: ");
+        assert_eq!(read(text.replace("align 3", "")).skipped()[0].line(), Some(3));
     }
+}
+
+#[test]
+fn an_error_names_the_one_limit_that_a_type_passed() {
+    let chain = |length, body: fn(usize) -> String| {
+        let aliases = (0..length).map(|n| format!("%t{} = type {}\n", n + 1, body(n)));
+        let aliases = String::from_iter(aliases);
+        try_read(format!("%t0 = type i8\n{aliases}declare void @f(ptr byval(%t{length}))"))
+    };
+    let deep = chain(300, |n| format!("[1 x %t{n}]")).unwrap_err();
+    assert_eq!(deep.message(), "types are nested over the limit of 256 levels");
+    let long = chain(20, |n| format!("[1 x {{ %t{n}, %t{n} }}]")).unwrap_err();
+    assert_eq!(long.message(), "a type's spelling is over the limit of 1048576 bytes");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr_iter, memrchr};
+use memchr::{memchr2_iter, memrchr2};
 
 /// How much of a long line is shown on each side, so that the work per fault is bounded.
 const CONTEXT_BYTES: usize = 200;
@@ -48,8 +48,10 @@ impl Positions<'_> {
 
     pub(crate) fn at(&mut self, offset: usize) -> (usize, usize) {
         let chars = |bytes| String::from_utf8_lossy(bytes).chars().count();
-        let between = &self.source[self.offset.min(offset)..self.offset.max(offset)];
-        let breaks = memchr_iter(b'\n', between).count();
+        let start = self.offset.min(offset);
+        let between = &self.source[start..self.offset.max(offset)];
+        let is_lone = |at: &usize| !self.source[start + at..].starts_with(b"\r\n");
+        let breaks = memchr2_iter(b'\n', b'\r', between).filter(is_lone).count();
         let is_forward = offset >= self.offset;
         self.line = if is_forward { self.line + breaks } else { self.line - breaks };
         self.column = match (breaks, is_forward) {
@@ -57,7 +59,7 @@ impl Positions<'_> {
             (0, false) => self.column - chars(between),
             _ => {
                 let before = &self.source[..offset];
-                1 + chars(&before[memrchr(b'\n', before).map_or(0, |at| at + 1)..])
+                1 + chars(&before[memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1)..])
             }
         };
         self.offset = offset;

@@ -9,6 +9,7 @@ pub(super) mod block {
     pub(crate) const BODY: u64 = 12;
     pub(crate) const IDENTIFICATION: u64 = 13;
     pub(crate) const VALUE_NAMES: u64 = 14;
+    pub(crate) const METADATA: u64 = 15;
     pub(crate) const TYPES: u64 = 17;
     pub(crate) const STRING_TABLE: u64 = 23;
 }
@@ -21,6 +22,7 @@ pub(super) mod module {
     pub(crate) const VERSION: u64 = 1;
     pub(crate) const TRIPLE: u64 = 2;
     pub(crate) const DATA_LAYOUT: u64 = 3;
+    pub(crate) const ASSEMBLY: u64 = 4;
     pub(crate) const VARIABLE: u64 = 7;
     pub(crate) const FUNCTION: u64 = 8;
     pub(crate) const OLD_ALIAS: u64 = 9;
@@ -54,6 +56,19 @@ pub(super) mod attributes {
     pub(crate) const OLD_LIST: u64 = 1;
     pub(crate) const LIST: u64 = 2;
     pub(crate) const GROUP: u64 = 3;
+}
+
+pub(super) mod metadata {
+    pub(crate) const VALUE: u64 = 2;
+    pub(crate) const NODE: u64 = 3;
+    pub(crate) const NAME: u64 = 4;
+    pub(crate) const DISTINCT_NODE: u64 = 5;
+    pub(crate) const KIND: u64 = 6;
+    pub(crate) const NAMED_NODE: u64 = 10;
+    pub(crate) const STRINGS: u64 = 35;
+    pub(crate) const GLOBAL_ATTACHMENT: u64 = 36;
+    pub(crate) const INDEX_OFFSET: u64 = 38;
+    pub(crate) const INDEX: u64 = 39;
 }
 
 pub(super) mod value_name {

@@ -41,9 +41,11 @@ impl Outline {
         }
         draft.header.memory_writer = self.lists.memory_writer;
         let skipped = self.lists.skipped.iter().chain(&lists.skipped);
-        draft.skipped.extend(
-            skipped.map(|error| Skipped { message: error.message().to_owned(), line: None }),
-        );
+        draft.skipped.extend(skipped.map(|error| Skipped {
+            kind: error.kind(),
+            message: error.message().to_owned(),
+            line: None,
+        }));
         let module = self.draft.finish(&of_forms, &mut types.table, self.options.signatures)?;
         *budget = types.table.budget.unwrap_or(*budget);
         Ok(module)
@@ -137,5 +139,11 @@ fn in_string_table(strings: Option<&[u8]>, offset: u64, length: u64) -> Result<&
 fn typing_of(function: TypeId, convention: Convention, types: &TypeTable) -> Option<Typing> {
     let Shape::Function { result, params, variadic } = types.shape(function) else { return None };
     let fixed_params = variadic.then_some(params.len());
-    Some(Typing { convention, result: *result, params: params.to_vec(), fixed_params })
+    Some(Typing {
+        convention,
+        result: *result,
+        params: params.to_vec(),
+        fixed_params,
+        is_must_tail: false,
+    })
 }

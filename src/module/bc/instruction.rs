@@ -221,6 +221,7 @@ impl Instruction<'_> {
     /// and go on `[function type?, callee value, untyped arguments..., variadic values...]`.
     pub(super) fn call(&mut self, code: u64) -> Option<(Typing, u32)> {
         const INVOKE_HAS_TYPE: u64 = 1 << 13;
+        const MUST_TAIL: u64 = 1 << 14;
         const HAS_TYPE: u64 = 1 << 15;
         const HAS_FAST_MATH: u64 = 1 << 17;
         let ((), flags) = (self.skip(1)?, self.number()?);
@@ -241,8 +242,13 @@ impl Instruction<'_> {
         let fixed_params = variadic.then_some(params.len());
         // The flags start with the convention, but for the bit of a call that says `tail`.
         let convention = Convention::from_bits(if code == INVOKE { flags } else { flags >> 1 });
-        let mut typing =
-            Typing { convention, result: *result, params: params.to_vec(), fixed_params };
+        let mut typing = Typing {
+            convention,
+            result: *result,
+            params: params.to_vec(),
+            fixed_params,
+            is_must_tail: code == CALL && has(MUST_TAIL),
+        };
         while !self.operands.is_empty() {
             typing.params.push(self.value_type()?);
         }

@@ -10,6 +10,7 @@ mod finish;
 mod globals;
 mod instruction;
 mod lists;
+mod metadata;
 mod outline;
 mod type_records;
 mod values;

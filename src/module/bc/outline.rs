@@ -6,10 +6,12 @@ use super::body::{Body, Uses};
 use super::codes::{block, module, value_name};
 use super::globals::{GlobalRecord, Sort};
 use super::lists::{ListRecords, Writer};
+use super::metadata::read_flags;
 use super::type_records::Types;
 use super::values::{Value, Values};
 use crate::bitcode::stream::{BLOCK_INFO, Block, Entry, Record, Stream, damaged};
 use crate::module::draft::{Draft, DraftSite, OTHER};
+use crate::module::flags::flags_matter;
 use crate::module::model::{Header, header_text};
 use crate::module::options::Options;
 use crate::module::site::Callee;
@@ -108,15 +110,22 @@ impl Outline {
         block: Block,
         budget: &mut Budget,
     ) -> Result<(), Error> {
+        let needs_flags = || flags_matter(self.draft.header.triple.as_deref());
         match block.id {
             BLOCK_INFO => stream.read_block_info(block),
             block::LISTS | block::GROUPS => stream.records(block, |record| self.lists.add(record)),
             block::TYPES => self.types.read(stream, block),
             // With typed pointers, an alias may name a cast of a function.
             block::CONSTANTS
-                if self.needs_values() || self.aliased_values > self.values.len() as u64 =>
+                if self.needs_values()
+                    || needs_flags()
+                    || self.aliased_values > self.values.len() as u64 =>
             {
                 self.values.read_constants(stream, block, &mut self.types)
+            }
+            block::METADATA if needs_flags() => {
+                self.draft.header.flags.extend(read_flags(stream, block, &self.values)?);
+                Ok(())
             }
             block::BODY => self.body(stream, block, budget),
             block::VALUE_NAMES if self.version < STRING_TABLE => stream.records(block, |record| {
@@ -189,6 +198,7 @@ impl Outline {
             }
             (module::TRIPLE, _) => header.triple = header_text(&record.text(0)),
             (module::SOURCE_FILENAME, _) => header.source_filename = header_text(&record.text(0)),
+            (module::ASSEMBLY, _) => header.assembly += &String::from_utf8_lossy(&record.text(0)),
             (module::DATA_LAYOUT, _) => {
                 let text = record.text(0);
                 header.data_layout = header_text(&text);

@@ -18,7 +18,7 @@ pub(super) struct Value {
     pub(super) ty: Option<TypeId>,
     /// What a call of this value calls, as a number among the targets of the draft.
     pub(super) target: u32,
-    /// The value of a constant that could be the index of a field.
+    /// The value of a constant that could be the index of a field, or a module flag.
     pub(super) index: Option<u32>,
 }
 

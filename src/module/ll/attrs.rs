@@ -3,6 +3,7 @@
 use super::state::TextReader;
 use super::value::skip_any_parentheses;
 use crate::attr::escape::Excerpt;
+use crate::module::model::Skipped;
 use crate::module::source::What;
 use crate::text::grammar::{Read, Run};
 use crate::text::lexer::{Class, Token};
@@ -146,10 +147,9 @@ impl<'s> TextReader<'s, '_> {
             lexer.integer()?;
         }
         skip_any_parentheses(lexer)?;
-        self.skipped.push((
-            name.start,
-            format!("unknown attribute `{}`", Excerpt(lexer.since(name.start))),
-        ));
+        let message = format!("unknown attribute `{}`", Excerpt(lexer.since(name.start)));
+        let kind = ErrorKind::UnknownAttribute;
+        self.skipped.push((name.start, Skipped { kind, message, line: None }));
         Ok(())
     }
 }

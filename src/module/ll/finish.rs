@@ -1,15 +1,16 @@
 //! What must wait for the end of the text: groups, callees, and signs of a file cut short.
 
 use hashbrown::HashSet;
-use memchr::{memchr_iter, memmem};
+use memchr::memmem;
 
 use super::names::never_defined;
 use super::outline::Outline;
 use super::state::{ListText, Tail, TextReader};
+use crate::lines::count_breaks;
 use crate::module::model::{Module, Skipped};
 use crate::text::lexer::{Class, Token};
 use crate::text::scan::{end_of, find, may_start_prose, prose_end};
-use crate::{AttrBuilder, AttrList, AttrSet, Context, Error, Kind, Place};
+use crate::{AttrBuilder, AttrList, AttrSet, Context, Error, ErrorKind, Kind, Place};
 
 /// Every `#7`, or every `!7`, outside strings and comments.
 fn numbered_names(text: &[u8], sigil: u8) -> impl Iterator<Item = (u64, Token<'_>)> {
@@ -37,6 +38,8 @@ impl<'c> TextReader<'_, 'c> {
         std::mem::take(&mut self.names).check_calls(&mut self.draft)?;
         let lists = self.finish_lists()?;
         self.number_skipped_lines();
+        let (text, header) = (self.grammar.lexer.source(), &mut self.draft.header);
+        (header.flags, header.idents) = (self.metadata.flags(text), self.metadata.idents(text));
         let TextReader { draft, mut grammar, mut outline, options, .. } = self;
         let module = draft.finish(&lists, &mut grammar.types, options.signatures);
         outline.types = grammar.types;
@@ -45,24 +48,26 @@ impl<'c> TextReader<'_, 'c> {
 
     /// Metadata comes last, so a use of a node past the last one shows that the end is lost.
     fn check_metadata(&self) -> Result<(), Error> {
-        let (text, defined) = (self.grammar.lexer.source(), &self.metadata);
+        let (text, nodes) = (self.grammar.lexer.source(), &self.metadata.nodes);
+        let (count, highest) = (nodes.len() as u64, nodes.iter().map(|(number, _)| *number).max());
         // LLVM numbers nodes without gaps, and uses each before it defines it. So if it lost any,
         // the text mentions the very next, and one search for that saves looking at every use.
         if self.is_printed_by_llvm
-            && defined.count > 0
-            && defined.highest == Some(defined.count - 1)
-            && memmem::find(text, format!("!{}", defined.count).as_bytes()).is_none()
+            && count > 0
+            && highest == Some(count - 1)
+            && memmem::find(text, format!("!{count}").as_bytes()).is_none()
         {
             return Ok(());
         }
-        match numbered_names(text, b'!').find(|(number, _)| Some(*number) > defined.highest) {
+        match numbered_names(text, b'!').find(|(number, _)| Some(*number) > highest) {
             Some((_, name)) => Err(never_defined(name).at(name.span())),
             None => Ok(()),
         }
     }
 
-    /// LLVM ignores an undefined group, and hand-written tests rely on that. But it never prints
-    /// one, and it prints groups last but for metadata: there, the file has lost its end.
+    /// LLVM ignores an undefined group, and text that is written or trimmed by hand relies on that.
+    /// But LLVM never prints one, so a module that it printed may have lost its end. An edit would
+    /// hide that.
     fn check_groups(&mut self) -> Result<(), Error> {
         let used = self.tails.values().iter().flat_map(|tail| &tail.groups);
         let undefined = &mut self.outline.undefined_groups;
@@ -72,11 +77,13 @@ impl<'c> TextReader<'_, 'c> {
         }
         // The positions of uses are not kept, as there may be millions.
         let uses = numbered_names(self.grammar.lexer.source(), b'#');
-        for (_, name) in uses.filter(|(number, _)| undefined.contains(number)) {
-            if self.is_printed_by_llvm && self.metadata.count == 0 {
+        let mut unreported = undefined.clone();
+        for (_, name) in uses.filter(|(number, _)| unreported.remove(number)) {
+            if self.is_printed_by_llvm && self.options.for_editing {
                 return Err(never_defined(format_args!("group {name}")).at(name.span()));
             }
-            self.skipped.push((name.start, format!("undefined group {name}")));
+            let (kind, message) = (ErrorKind::Damaged, format!("undefined group {name}"));
+            self.skipped.push((name.start, Skipped { kind, message, line: None }));
         }
         Ok(())
     }
@@ -130,10 +137,10 @@ impl<'c> TextReader<'_, 'c> {
     fn number_skipped_lines(&mut self) {
         self.skipped.sort_by_key(|(offset, _)| *offset);
         let (mut counted, mut line) = (0, 1);
-        for (offset, message) in self.skipped.drain(..) {
-            line += memchr_iter(b'\n', &self.grammar.lexer.source()[counted..offset]).count();
+        for (offset, skipped) in self.skipped.drain(..) {
+            line += count_breaks(self.grammar.lexer.source(), counted..offset);
             counted = offset;
-            self.draft.skipped.push(Skipped { message, line: Some(line) });
+            self.draft.skipped.push(Skipped { line: Some(line), ..skipped });
         }
     }
 }

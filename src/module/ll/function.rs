@@ -9,6 +9,7 @@ use crate::module::draft::{DraftFunction, DraftSite, Form, INLINE_ASM, OTHER};
 use crate::module::site::Callee;
 use crate::module::typing::Typing;
 use crate::text::lexer::Class;
+use crate::text::scan::is_in_name;
 use crate::text::words;
 use crate::types::Shape;
 use crate::{Error, Place};
@@ -141,6 +142,15 @@ impl<'s> TextReader<'s, '_> {
             }
             _ => (head.ty, head.has_dots.then_some(params.len())),
         };
-        Typing { convention: head.convention, result, params, fixed_params }
+        let before = &self.grammar.lexer.source()[..self.site.start];
+        let is_must_tail = !is_header && ends_in_must_tail(before);
+        Typing { convention: head.convention, result, params, fixed_params, is_must_tail }
     }
+}
+
+/// The search for a call passes over the word before it. One on an earlier line may be a comment.
+fn ends_in_must_tail(text: &[u8]) -> bool {
+    let gap = text.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    let before = text[..text.len() - gap].strip_suffix(b"musttail").and_then(<[u8]>::last);
+    before.is_some_and(|&byte| !is_in_name(byte) && !b"%@!".contains(&byte))
 }

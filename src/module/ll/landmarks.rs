@@ -49,9 +49,9 @@ pub(super) fn skip_to_landmark(lexer: &mut Lexer<'_>) -> usize {
     }
 }
 
-/// The number of the node whose definition starts at `at`, if it starts as LLVM prints one: `!7 = `.
+/// If a definition starts at `at` as LLVM prints one, `!7 = `, its number and where that ends.
 #[inline]
-fn node_number(text: &[u8], at: usize) -> Option<u64> {
+fn node_start(text: &[u8], at: usize) -> Option<(u64, usize)> {
     /// So few that the number cannot overflow.
     const MOST_DIGITS: usize = 10;
     let rest = text.get(at..)?.strip_prefix(b"!")?;
@@ -60,27 +60,28 @@ fn node_number(text: &[u8], at: usize) -> Option<u64> {
         number = number * 10 + u64::from(digit - b'0');
         length += 1;
     }
-    (length > 0 && rest[length..].starts_with(b" = ")).then_some(number)
+    (length > 0 && rest[length..].starts_with(b" = "))
+        .then_some((number, at + length + "! = ".len()))
 }
 
-/// Passes lines that each define a node of metadata, and gives their numbers to `define`.
+/// Passes lines that each define a node of metadata, and adds those to `nodes`.
 ///
 /// Debug information is two thirds of a module that has it, and LLVM prints a line for each node.
 /// So a line that starts a node, and is followed by another that does, is passed in one search. It
 /// is left to the parser if it has an `@` or a `#`, without which nothing that has attributes can
 /// be written.
-pub(super) fn skip_node_lines(lexer: &mut Lexer<'_>, mut define: impl FnMut(u64)) {
+pub(super) fn skip_node_lines(lexer: &mut Lexer<'_>, nodes: &mut Vec<(u64, usize)>) {
     const LONGEST_LINE: usize = 1024;
     let (text, mut at) = (lexer.source(), lexer.token.start);
-    let Some(mut number) = node_number(text, at) else { return };
+    let Some(mut node) = node_start(text, at) else { return };
     // Without a bound, many nodes on one line would each search all of it.
     let window = |at: usize| &text[at..text.len().min(at + LONGEST_LINE)];
     while let Some(end) = memchr3(b'\n', b'@', b'#', window(at)).map(|length| at + length)
         && text[end] == b'\n'
-        && let Some(next) = node_number(text, end + 1)
+        && let Some(next) = node_start(text, end + 1)
     {
-        define(number);
-        (number, at) = (next, end + 1);
+        nodes.push(node);
+        (node, at) = (next, end + 1);
     }
     lexer.resume_at(at);
 }

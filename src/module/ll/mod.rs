@@ -9,6 +9,7 @@ mod function;
 mod head;
 mod landmarks;
 mod linkage;
+mod named;
 mod names;
 mod outline;
 mod phrases;

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
+use super::named::Metadata;
 use super::names::Names;
 use super::outline::Outline;
 use super::phrases::Phrases;
 use crate::module::draft::Draft;
 use crate::module::interner::Interner;
-use crate::module::model::Header;
+use crate::module::model::{Header, Skipped};
 use crate::module::options::Options;
 use crate::module::source::{Source, What, Written};
 use crate::text::grammar::{Dialect, Grammar};
@@ -32,11 +33,11 @@ pub(super) struct TextReader<'s, 'c> {
     pub(super) lists: Interner<ListText<'c>>,
     /// For each global variable, the number of its tail.
     pub(super) variable_tails: Vec<Option<usize>>,
-    /// Offsets with descriptions.
-    pub(super) skipped: Vec<(usize, String)>,
+    /// Each with its offset, from which its line is counted at the end.
+    pub(super) skipped: Vec<(usize, Skipped)>,
     pub(super) has_read_an_entity: bool,
     pub(super) is_printed_by_llvm: bool,
-    pub(super) metadata: DefinedMetadata,
+    pub(super) metadata: Metadata<'s>,
     pub(super) site: CurrentSite<'c>,
 }
 
@@ -70,20 +71,6 @@ pub(super) struct CurrentSite<'c> {
     pub(super) source: Source,
 }
 
-/// The numbered nodes, `!7 = ...`, that the text has defined.
-#[derive(Default)]
-pub(super) struct DefinedMetadata {
-    pub(super) count: u64,
-    pub(super) highest: Option<u64>,
-}
-
-impl DefinedMetadata {
-    pub(super) fn add(&mut self, number: u64) {
-        self.count += 1;
-        self.highest = self.highest.max(Some(number));
-    }
-}
-
 impl<'s, 'c> TextReader<'s, 'c> {
     /// The text proper begins at `start`.
     pub(super) fn new(ctx: &'c Context, source: &'s [u8], start: usize, options: Options) -> Self {
@@ -107,7 +94,7 @@ impl<'s, 'c> TextReader<'s, 'c> {
             skipped: Vec::new(),
             has_read_an_entity: false,
             is_printed_by_llvm: source[start..].starts_with(b"; ModuleID"),
-            metadata: DefinedMetadata::default(),
+            metadata: Metadata::default(),
             site: CurrentSite::default(),
         }
     }

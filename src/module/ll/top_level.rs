@@ -1,5 +1,7 @@
 //! All that stands outside functions.
 
+use std::iter::successors;
+
 use super::attrs::{Before, group_number};
 use super::landmarks::skip_node_lines;
 use super::linkage::linkage_named;
@@ -37,13 +39,12 @@ impl<'s> TextReader<'s, '_> {
     pub(super) fn entities(&mut self) -> Result<(), Error> {
         loop {
             if self.is_printed_by_llvm {
-                skip_node_lines(&mut self.grammar.lexer, |number| self.metadata.add(number));
+                skip_node_lines(&mut self.grammar.lexer, &mut self.metadata.nodes);
             }
-            let first = self.grammar.lexer.advance();
+            let mut first = self.grammar.lexer.advance();
             // The `!` of `!7` is a token of its own, so a space may follow it.
             if first.text == b"!" && self.grammar.lexer.token.class == Class::Integer {
-                let digits = self.grammar.lexer.advance().text;
-                decimal(digits).into_iter().for_each(|number| self.metadata.add(number));
+                first.text = self.grammar.lexer.advance().text;
             }
             match first.class {
                 Class::End => return Ok(()),
@@ -62,7 +63,10 @@ impl<'s> TextReader<'s, '_> {
         let lexer = &mut self.grammar.lexer;
         match sigil {
             b'!' => {
-                name.number().into_iter().for_each(|number| self.metadata.add(number));
+                match decimal(name.text).or(name.number()) {
+                    Some(number) => self.metadata.nodes.push((number, lexer.used)),
+                    None => self.metadata.names.push((name.text, lexer.used)),
+                }
                 _ = lexer.eat_word("distinct") || lexer.eat_word("metadata");
                 skip_metadata(lexer)
             }
@@ -111,8 +115,11 @@ impl<'s> TextReader<'s, '_> {
                 // From LLVM 23 it may have properties, and then several strings.
                 lexer.expect_word("asm")?;
                 skip_any_parentheses(lexer)?;
-                lexer.string()?;
-                while lexer.eat_class(Class::String).is_some() {}
+                let first = lexer.string()?;
+                for line in successors(Some(first), |_| lexer.eat_class(Class::String)) {
+                    self.draft.header.assembly += &String::from_utf8_lossy(&line.contents());
+                    self.draft.header.assembly.push('\n');
+                }
                 Ok(())
             }
             b"deplibs" => lexer.expect(b'=').and_then(|()| lexer.skip_brackets()),
