@@ -14,7 +14,7 @@ use std::sync::Barrier;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use irattr::{Attr, AttrBuilder, AttrList, AttrSet, Context, Kind, OwnedSet, Place};
+use irattr::{Attr, AttrBuilder, AttrList, AttrSet, Context, Kind, Place};
 
 use crate::workload::{Workload, build, heap_in_use};
 
@@ -40,7 +40,7 @@ struct Store {
     ctx: Context,
     lists: Vec<AttrList>,
     cold: Vec<AttrList>,
-    sizes: Vec<OwnedSet>,
+    sizes: Vec<AttrSet>,
 }
 
 impl Store {
@@ -48,7 +48,7 @@ impl Store {
         let (ctx, mut builder) = (Context::new(), AttrBuilder::new());
         let lists: Vec<_> = workload.sites().map(|site| build(&ctx, &mut builder, site)).collect();
         let cold = lists.iter().map(|list| with(&ctx, list, Attr::COLD)).collect();
-        let sizes = (0..1000).map(|n| ctx.intern_owned(&sized(n))).collect();
+        let sizes = (0..1000).map(|n| ctx.intern(&sized(n))).collect();
         Store { ctx, lists, cold, sizes }
     }
 
@@ -211,11 +211,11 @@ fn worst_wait<T: Send>(work: impl FnOnce() -> T + Send, mut step: impl FnMut(usi
 }
 
 /// A different list for each `n` under nine million.
-fn numbered_list(ctx: &Context, sets: &[&AttrSet], n: usize) -> AttrList {
+fn numbered_list(ctx: &Context, sets: &[AttrSet], n: usize) -> AttrList {
     let digits = [n % sets.len(), n / sets.len() % sets.len()];
     AttrList::from_sets(
         ctx,
-        [Place::Return, Place::Param(0)].into_iter().zip(digits.map(|n| sets[n])),
+        [Place::Return, Place::Param(0)].into_iter().zip(digits.map(|n| &sets[n])),
     )
 }
 
@@ -248,11 +248,18 @@ fn print_pauses(edits: usize) {
             })
         },
     );
-    print(&format!("Interns {sets} sets"), "Interns sets in the same context", &|| {
-        let ctx = Context::new();
-        let intern = |n| _ = black_box(ctx.intern(&sized(n)));
-        worst_wait(|| (0..sets).for_each(intern), |n| intern(n % 100_000))
-    });
+    print(
+        &format!("Interns {sets} sets and drops them"),
+        "Interns sets in the same context",
+        &|| {
+            let ctx = Context::new();
+            let intern = |n| ctx.intern(&sized(n));
+            worst_wait(
+                || drop(Vec::from_iter((0..sets).map(intern))),
+                |n| drop(intern(n % 100_000)),
+            )
+        },
+    );
 }
 
 fn print_threads(workload: &Workload, edits: usize) -> Result<(), Box<dyn Error>> {

@@ -1,7 +1,6 @@
 //! A JIT that never ends: every function has values that no other has, and old ones are thrown away.
 //!
-//! In one [`Context`] the dead sets of ten million such functions would take gigabytes. With
-//! [`Generations`] the heap stays flat, although a list from the very start is never touched again.
+//! One [`Context`] serves ten million of them with a flat heap, since sets die with their last list.
 //!
 //! `cargo run --release --example jit_server [FUNCTIONS]`
 
@@ -9,18 +8,17 @@ use std::alloc::System;
 use std::collections::VecDeque;
 use std::error::Error;
 
-use irattr::{Attr, AttrList, Context, Generations, Place};
+use irattr::{Attr, AttrList, Context, Place};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 const CACHED_FUNCTIONS: usize = 10_000;
-const MOST_BYTES: usize = 32_000_000;
+const MOST_BYTES: usize = 16_000_000;
 
 /// The list of the function with the number `id`, specialised for the object that it was given.
 fn compile(ctx: &Context, prototype: &AttrList, id: u64) -> Result<AttrList, irattr::Error> {
-    // The prototype may be from any generation: the result is always in `ctx`.
     Ok(prototype
         .edit(ctx)
         .add(Place::Function, Attr::string("jit-id", id.to_string()))
@@ -31,8 +29,8 @@ fn compile(ctx: &Context, prototype: &AttrList, id: u64) -> Result<AttrList, ira
 
 /// Compiles `count` functions, and returns the most bytes that the heap held meanwhile.
 fn serve(count: u64) -> Result<usize, irattr::Error> {
-    let generations = Generations::new();
-    let prototype = generations.current().parse_list(r#"fn { nounwind "target-cpu"="x86-64" }"#)?;
+    let ctx = Context::new();
+    let prototype = ctx.parse_list(r#"fn { nounwind "target-cpu"="x86-64" }"#)?;
 
     let mut cache = VecDeque::with_capacity(CACHED_FUNCTIONS);
     let mut peak = 0;
@@ -40,7 +38,7 @@ fn serve(count: u64) -> Result<usize, irattr::Error> {
         if cache.len() == CACHED_FUNCTIONS {
             cache.pop_front();
         }
-        cache.push_back(compile(&generations.current(), &prototype, id)?);
+        cache.push_back(compile(&ctx, &prototype, id)?);
 
         let heap = ALLOCATOR.stats();
         peak = peak.max(heap.bytes_allocated.wrapping_sub(heap.bytes_deallocated));

@@ -29,7 +29,8 @@ fn promote(ctx: &Context, site: &CallSite, callee: &Callee) -> Result<AttrList, 
     let mut call = site.call.edit(ctx);
     let params = (0..).map(Place::Param).zip(&callee.params);
     for (place, ty) in params.chain([(Place::Return, &callee.result)]) {
-        call.remove(place, &rules::incompatible(*ty, site.call.get(place), Safety::SAFE_TO_DROP));
+        _ = call
+            .remove(place, &rules::incompatible(*ty, site.call.get(place), Safety::SAFE_TO_DROP));
     }
     Ok(call.finish())
 }

@@ -44,17 +44,15 @@
 //! |---|---|---|
 //! | [`Kind`], [`Attr`] | A name such as `align`; one attribute with its value | Plain values |
 //! | [`AttrBuilder`] | The attributes of one [`Place`], mutable | A plain value |
-//! | [`AttrSet`] | The same, interned and borrowed | With its context |
-//! | [`OwnedSet`] | A handle to one set that borrows nothing | With its context |
+//! | [`AttrSet`] | The same, interned; one pointer | With its last list or handle |
 //! | [`AttrList`] | A set for each place of a function or call; one pointer | With its last handle |
-//! | [`Context`] | Owns the sets | When it, its lists and its owned sets are gone |
-//! | [`Generations`] | Contexts in succession, for a process that never ends | Each as a context is |
+//! | [`Context`] | Makes equal sets, and equal lists, one allocation | When it and its lists are gone |
 //!
 //! `==` and `Hash` always go by contents. Within a context, `==` on lists compares pointers.
 //!
 //! # Features
 //!
-//! - `serde`: [`Attr`], [`AttrBuilder`], [`OwnedSet`] and [`AttrList`] as serde data, made of
+//! - `serde`: [`Attr`], [`AttrBuilder`], [`AttrSet`] and [`AttrList`] as serde data, made of
 //!   spellings.
 //! - `known`, on by default: the attributes of intrinsics and library functions.
 //! - `target-intrinsics`: the [`known`] intrinsics of every target, such as `llvm.x86.rdtsc`.
@@ -95,9 +93,7 @@ pub use error::{Error, ErrorKind, InvalidNumber};
 pub use releases::{OnUnknown, Route, SiteKind, ToRoute};
 #[cfg(irattr_lock_timing)]
 pub use store::global_lock_time;
-pub use store::{
-    AttrList, AttrSet, Context, Editor, Generations, Import, ListIter, OwnedSet, Stats,
-};
+pub use store::{AttrList, AttrSet, Context, Editor, Import, ListIter, Stats};
 
 /// The manual's examples are tests too.
 #[cfg(doctest)]

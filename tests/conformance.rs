@@ -137,7 +137,7 @@ fn check_text(llvm: Llvm) {
             attrs.remove(Kind::ALIGN);
         }
         Ok(json!({
-            "inline": llvm.print(Printer::new(), place, ctx.intern(&attrs)),
+            "inline": llvm.print(Printer::new(), place, &ctx.intern(&attrs)),
             "group": llvm.print(Printer::group(), place, &attrs),
             "function_align": function_align.map(|align| align.bytes()),
         }))

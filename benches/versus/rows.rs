@@ -43,6 +43,7 @@ pub(crate) const ROWS: &[Row] = &[
     row("threads_shared", "`edit_hit` on two threads, one context"),
     row("threads_own", "The same, a context each"),
     row("threads_churn", "`edit_churn` on two threads, a context each"),
+    row("threads_build", "Two threads make new lists in one context"),
     row("memory", "Heap after `build_fresh`"),
     row("clone", "Copy and drop a handle"),
 ];
@@ -212,7 +213,7 @@ fn best_sample(mut sample: impl FnMut() -> Sample) -> Sample {
 }
 
 /// The least time from the first thread's start to the last one's end, over all their operations.
-fn on_two_threads<T: Send>(
+pub(crate) fn on_two_threads<T: Send>(
     states: &mut [T; 2],
     sites: usize,
     pass: impl Fn(&mut T, usize) + Sync,

@@ -61,7 +61,7 @@ impl<'a> Line<'a> {
         if self.eat(mark) { Ok(()) } else { Err(format!("expected `{mark}` at `{}`", self.rest)) }
     }
 
-    fn attrs(&mut self, place: Place) -> Result<&'a AttrSet, String> {
+    fn attrs(&mut self, place: Place) -> Result<AttrSet, String> {
         let Module { ctx, structs, .. } = self.module;
         let mut parser = Parser::new(place).type_hook(|text| {
             let name = &text[..word_length(text)];

@@ -7,7 +7,7 @@ use crate::ir::{Module, Value};
 
 struct Sites<'m> {
     printer: Printer<'m>,
-    groups: Groups<'m>,
+    groups: Groups,
 }
 
 impl<'m> Sites<'m> {

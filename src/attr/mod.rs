@@ -45,4 +45,5 @@ pub(crate) use kind::describe_unknown;
 pub(crate) use mask::Selection;
 pub(crate) use payload::WideInt;
 pub(crate) use scalars::Scalars;
-pub(crate) use word::{FunctionSummary, Summary, Word};
+pub(crate) use strings::KeyFilter;
+pub(crate) use word::{KindFilter, Word};

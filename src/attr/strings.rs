@@ -34,19 +34,43 @@ pub(super) struct Strings {
     entries: Vec<Entry>,
     /// Each key and its value, in that order and without gaps.
     bytes: Vec<u8>,
-    /// The [`length_bit`] of each key, and perhaps of some since removed. It rules out most
-    /// absent keys without a search.
-    lengths: u64,
+    /// The [`key_bit`] of each key, and perhaps of some since removed. It rules out most absent keys
+    /// without a search.
+    key_bits: u64,
+}
+
+/// Many keys are equally long, but few of those also end alike.
+#[inline]
+fn key_position(key: &[u8]) -> u32 {
+    (key.len() as u32).wrapping_add(key.last().map_or(0, |&last| last.into()))
 }
 
 #[inline]
-fn length_bit(key: &[u8]) -> u64 {
-    1 << (key.len() % 64)
+fn key_bit(key: &[u8]) -> u64 {
+    1 << (key_position(key) % u64::BITS)
+}
+
+/// What a list knows of the keys of a set: their bits, folded in half.
+#[derive(Clone, Copy)]
+pub(crate) struct KeyFilter(u32);
+
+impl KeyFilter {
+    pub(crate) const EMPTY: KeyFilter = KeyFilter(0);
+
+    #[inline]
+    pub(crate) fn may_have(self, key: &[u8]) -> bool {
+        self.0 & 1 << (key_position(key) % u32::BITS) != 0
+    }
 }
 
 impl Strings {
     pub(super) const fn new() -> Strings {
-        Strings { entries: Vec::new(), bytes: Vec::new(), lengths: 0 }
+        Strings { entries: Vec::new(), bytes: Vec::new(), key_bits: 0 }
+    }
+
+    #[inline]
+    pub(super) fn key_filter(&self) -> KeyFilter {
+        KeyFilter((self.key_bits | self.key_bits >> u32::BITS) as u32)
     }
 
     #[inline]
@@ -73,7 +97,7 @@ impl Strings {
 
     #[inline]
     pub(super) fn get(&self, key: &[u8]) -> Option<&[u8]> {
-        if self.lengths & length_bit(key) == 0 {
+        if self.key_bits & key_bit(key) == 0 {
             return None;
         }
         let entry = if self.len() <= SCAN_LIMIT {
@@ -93,7 +117,7 @@ impl Strings {
     #[inline]
     fn push_parts<const N: usize>(&mut self, parts: [&[u8]; N], key: &[u8]) {
         let start = self.bytes.len();
-        self.lengths |= length_bit(key);
+        self.key_bits |= key_bit(key);
         parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
         self.entries.push(Entry { start, key_end: start + key.len(), end: self.bytes.len() });
     }
@@ -131,7 +155,7 @@ impl Strings {
         let found = self.search(key);
         let (Ok(at) | Err(at)) = found;
         let start = self.entries[at].start;
-        self.lengths |= length_bit(key);
+        self.key_bits |= key_bit(key);
         if found.is_err() {
             self.entries.insert(at, Entry { start, key_end: start, end: start });
         }
@@ -158,7 +182,7 @@ impl Strings {
         let mut copy = Strings {
             entries: Vec::with_capacity(self.len() + 1),
             bytes: Vec::with_capacity(self.bytes.len() + key.len() + value.len()),
-            lengths: self.lengths,
+            key_bits: self.key_bits,
         };
         copy.entries.extend_from_slice(&self.entries);
         copy.bytes.extend_from_slice(&self.bytes);
@@ -213,7 +237,7 @@ impl Strings {
     pub(super) fn clear(&mut self) {
         self.entries.clear();
         self.bytes.clear();
-        self.lengths = 0;
+        self.key_bits = 0;
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

@@ -6,12 +6,12 @@
 //! | 6 upward   | one bit per kind                     |
 //! | 122 to 127 | `alignstack` as log2 + 1, 0 for none |
 //!
-//! The kinds that parameters are most often asked about get the lowest bits, so that the low 32
-//! bits, the [`Summary`], answer those questions from inside a list.
+//! The kinds of results and parameters get the lowest bits, so that no two of them share a bit in a
+//! [`KindFilter`].
 
 use bitflags::bitflags;
 
-use super::row::{Payload, Places};
+use super::row::Places;
 use super::{Align, Kind};
 
 const FIELD_BITS: u32 = 6;
@@ -36,48 +36,19 @@ bitflags! {
     }
 }
 
-const fn is_among(kind: Kind, kinds: &[Kind]) -> bool {
-    match kinds {
-        [first, rest @ ..] => first.index() == kind.index() || is_among(kind, rest),
-        [] => false,
-    }
-}
-
-/// Kinds of a lower rank get lower bits.
-const fn rank(kind: Kind) -> u8 {
-    const COMMON_WITH_PAYLOAD: &[Kind] = &[
-        Kind::ALIGN,
-        Kind::BY_VAL,
-        Kind::CAPTURES,
-        Kind::DEAD_ON_RETURN,
-        Kind::DEREFERENCEABLE,
-        Kind::DEREFERENCEABLE_OR_NULL,
-        Kind::RANGE,
-        Kind::SRET,
-    ];
-    let row = kind.row();
-    if is_among(kind, COMMON_WITH_PAYLOAD) {
-        0
-    } else if is_among(kind, &[Kind::NEST, Kind::NO_EXT, Kind::SWIFT_ASYNC]) {
-        2
-    } else if row.places.contains(Places::PARAM) && matches!(row.payload, Payload::Flag) {
-        1
-    } else {
-        2
-    }
-}
-
 const BIT_OF_KIND: [u8; Kind::COUNT] = {
     let mut bits = [0; Kind::COUNT];
-    let mut next = FIELD_BITS as u8;
-    let mut step = 0;
-    while step < 3 * Kind::COUNT {
-        let row = step % Kind::COUNT;
-        if rank(Kind::from_row(row)) as usize == step / Kind::COUNT {
-            bits[row] = next;
-            next += 1;
+    let (mut lowest, mut highest) = (FIELD_BITS as u8, FIELD_BITS as u8 + Kind::COUNT as u8);
+    let mut row = 0;
+    while row < Kind::COUNT {
+        if Kind::from_row(row).row().places.intersects(Places::PARAM.union(Places::RETURN)) {
+            bits[row] = lowest;
+            lowest += 1;
+        } else {
+            highest -= 1;
+            bits[row] = highest;
         }
-        step += 1;
+        row += 1;
     }
     bits
 };
@@ -162,7 +133,7 @@ impl Word {
 
     #[inline]
     pub(crate) fn align(self) -> Option<Align> {
-        self.summary().align()
+        Align::from_field(self.bits() as u8 & FIELD_MASK as u8)
     }
 
     #[inline]
@@ -182,114 +153,33 @@ impl Word {
         let log2_plus_one = u128::from(bytes.trailing_zeros() + 1);
         (self - Word::STACK_ALIGN) | Word::from_bits_retain(log2_plus_one << STACK_ALIGN_SHIFT)
     }
-
-    #[inline]
-    pub(crate) fn summary(self) -> Summary {
-        Summary(self.bits() as u32)
-    }
 }
 
-/// The low 32 bits of a [`Word`].
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Summary(u32);
-
-impl Summary {
-    pub(crate) const EMPTY: Summary = Summary(0);
-
-    /// Whether the set has `kind`, or `None` if only the whole word can tell.
-    #[inline]
-    pub(crate) fn has(self, kind: Kind) -> Option<bool> {
-        let shifted = self.0.checked_shr(BIT_OF_KIND[kind.index()].into())?;
-        Some(shifted & 1 != 0)
-    }
-
-    #[inline]
-    pub(crate) fn align(self) -> Option<Align> {
-        Align::from_field(self.0 as u8 & FIELD_MASK as u8)
-    }
-}
-
-/// The kinds that functions and calls commonly have, or are commonly asked about.
-const COMMON_ON_FUNCTIONS: [Kind; 30] = [
-    Kind::ALLOC_KIND,
-    Kind::ALLOC_SIZE,
-    Kind::ALWAYS_INLINE,
-    Kind::BUILTIN,
-    Kind::COLD,
-    Kind::CONVERGENT,
-    Kind::HOT,
-    Kind::INLINE_HINT,
-    Kind::MEMORY,
-    Kind::MIN_SIZE,
-    Kind::MUST_PROGRESS,
-    Kind::NAKED,
-    Kind::NO_BUILTIN,
-    Kind::NO_CALLBACK,
-    Kind::NO_FREE,
-    Kind::NO_INLINE,
-    Kind::NO_RECURSE,
-    Kind::NO_RED_ZONE,
-    Kind::NO_RETURN,
-    Kind::NO_SYNC,
-    Kind::NO_UNWIND,
-    Kind::NON_LAZY_BIND,
-    Kind::NULL_POINTER_IS_VALID,
-    Kind::OPT_NONE,
-    Kind::OPT_SIZE,
-    Kind::SPECULATABLE,
-    Kind::SSP,
-    Kind::SSP_STRONG,
-    Kind::UW_TABLE,
-    Kind::WILL_RETURN,
-];
-
-/// What a list knows of its function's set: a bit for each of [`COMMON_ON_FUNCTIONS`], one for
-/// "some other kind" and one for "some string". Few sets have another kind, so this answers nearly
-/// every question that the whole word would, in a quarter of the room.
+/// The [`Word`] of results and parameters, folded in half. Their upper half is empty unless a kind is
+/// misplaced, so this rules out nearly all that the whole word would.
 #[derive(Clone, Copy)]
-pub(crate) struct FunctionSummary(u32);
+pub(crate) struct KindFilter(u64);
 
-const OTHER_KIND: u32 = 1 << COMMON_ON_FUNCTIONS.len();
-const SOME_STRING: u32 = OTHER_KIND << 1;
-
-const FUNCTION_BIT_OF_KIND: &[u32; Kind::COUNT] = &{
-    let mut bits = [OTHER_KIND; Kind::COUNT];
-    let mut bit = 0;
-    while bit < COMMON_ON_FUNCTIONS.len() {
-        bits[COMMON_ON_FUNCTIONS[bit].index()] = 1 << bit;
-        bit += 1;
-    }
-    bits
-};
-
-/// The same, by the kind's bit in a [`Word`].
-static FUNCTION_BIT_OF_BIT: [u32; u128::BITS as usize] = {
-    let mut bits = [0; u128::BITS as usize];
+/// A load is cheaper than folding.
+const FILTER_OF_KIND: &[KindFilter; Kind::COUNT] = &{
+    let mut filters = [KindFilter(0); Kind::COUNT];
     let mut row = 0;
     while row < Kind::COUNT {
-        bits[BIT_OF_KIND[row] as usize] = FUNCTION_BIT_OF_KIND[row];
+        filters[row] = KindFilter::of(WORD_OF_KIND[row]);
         row += 1;
     }
-    bits
+    filters
 };
 
-impl FunctionSummary {
-    pub(crate) const EMPTY: FunctionSummary = FunctionSummary(0);
-
-    pub(crate) fn new(word: Word, has_strings: bool) -> FunctionSummary {
-        let strings = if has_strings { SOME_STRING } else { 0 };
-        FunctionSummary(word.kind_bits().fold(strings, |all, bit| all | FUNCTION_BIT_OF_BIT[bit]))
-    }
-
-    /// Whether the set has `kind`, or `None` if only the whole word can tell.
+impl KindFilter {
     #[inline]
-    pub(crate) fn has(self, kind: Kind) -> Option<bool> {
-        let shared = self.0 & FUNCTION_BIT_OF_KIND[kind.index()];
-        (shared & OTHER_KIND == 0).then_some(shared != 0)
+    pub(crate) const fn of(word: Word) -> KindFilter {
+        let bits = word.intersection(Word::KINDS).bits();
+        KindFilter(bits as u64 | (bits >> u64::BITS) as u64)
     }
 
     #[inline]
-    pub(crate) fn has_strings(self) -> bool {
-        self.0 & SOME_STRING != 0
+    pub(crate) fn may_have(self, kind: Kind) -> bool {
+        self.0 & FILTER_OF_KIND[kind.index()].0 != 0
     }
 }

@@ -29,7 +29,7 @@ pub fn writer_release(identification: impl AsRef<[u8]>) -> Option<Release> {
 pub struct Decoder<'c> {
     ctx: &'c Context,
     route: Route,
-    groups: HashMap<u64, (Place, &'c AttrSet)>,
+    groups: HashMap<u64, (Place, AttrSet)>,
     skipped: Vec<Error>,
 }
 
@@ -65,10 +65,11 @@ impl<'c> Decoder<'c> {
     /// # Errors
     /// Fails for a group that has not been read.
     pub fn list(&self, record: &[u64]) -> Result<AttrList, Error> {
-        let sets = record
-            .iter()
-            .map(|id| self.groups.get(id).copied().ok_or_else(|| undefined_group(*id)));
-        Ok(AttrList::from_sets(self.ctx, sets.collect::<Result<Vec<_>, _>>()?))
+        let sets = record.iter().map(|id| {
+            let (place, set) = self.groups.get(id).ok_or_else(|| undefined_group(*id))?;
+            Ok((*place, set))
+        });
+        Ok(AttrList::from_sets(self.ctx, sets.collect::<Result<Vec<_>, Error>>()?))
     }
 }
 

@@ -3,7 +3,6 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use core::ptr;
 
 use hashbrown::HashMap;
 
@@ -85,8 +84,7 @@ impl Encoder {
         if let Some(id) = self.added.get(&key) {
             return Ok(*id);
         }
-        let use_of =
-            |place, set: &AttrSet| SetUse { address: ptr::from_ref(set).addr(), place, route };
+        let use_of = |place, set: &AttrSet| SetUse { address: set.address(), place, route };
         // All is encoded before anything is numbered, so that a failure leaves no trace.
         let unseen =
             list.iter().filter(|(place, set)| !self.encoded.contains_key(&use_of(*place, set)));

@@ -119,7 +119,7 @@ impl List {
                     let (word, lost) = Attributes::from_attrs_lossy(place, set);
                     (Some((index, word)), (place, ctx.intern(&lost)))
                 }
-                Err(_) => (None, (place, set)),
+                Err(_) => (None, (place, set.clone())),
             })
             .unzip();
         (List::from_slots(slots.into_iter().flatten()), AttrList::from_sets(ctx, lost))

@@ -69,7 +69,7 @@ impl Program {
                     (&definition.interface.attrs, definition.counterpart(named))
                 };
             let sets = [function.attrs(), site.attrs(), list].map(|list| list.get(Place::Function));
-            let obstacles = known.entry(sets.map(std::ptr::from_ref).map(<*const _>::addr));
+            let obstacles = known.entry(sets.map(crate::AttrSet::address));
             let Obstacles { kinds, keys, causes } = obstacles
                 .or_insert_with(|| Obstacles::of(rules, module.triple(), sets.map(|set| &**set)))
                 .clone();

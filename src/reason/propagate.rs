@@ -103,7 +103,7 @@ impl<'a> Propagation<'a> {
         {
             let mut new: AttrBuilder = old.to_builder();
             limit_access(&mut new, old.access() & allowed);
-            self.editor.clear(place).add_all(place, &new);
+            _ = self.editor.clear(place).add_all(place, &new);
         }
         self
     }
@@ -151,7 +151,7 @@ impl<'a> Propagation<'a> {
                 if to == Place::Return { combine(&fact, &old) } else { combine(&old, &fact) }
             };
             if let Some(new) = self.editor.get(to).get(kind).map_or(Some(fact.clone()), better) {
-                self.editor.add(to, new);
+                _ = self.editor.add(to, new);
             }
         }
     }

@@ -77,9 +77,9 @@ impl Editor<'_> {
         steps.iter().try_for_each(|step| self.check_elsewhere(place, &step.add))?;
         for step in steps {
             if let Some(kind) = step.remove {
-                self.remove(place, kind);
+                _ = self.remove(place, kind);
             }
-            self.add(place, step.add.clone());
+            _ = self.add(place, step.add.clone());
         }
         Ok(!steps.is_empty())
     }

@@ -4,7 +4,7 @@ use super::conflict::{Conflict, Roles};
 use super::places::side_by_side;
 use super::weaken::{PRESERVED, VALUED, weaken, weaken_interned};
 use crate::attr::Word;
-use crate::store::{Checked, NearPair, Obstacle};
+use crate::store::NearPair;
 use crate::{AttrBuilder, AttrList, Attrs, Context, IntRange, Kind};
 
 const ROLES: Roles = ["the first", "the second"];
@@ -24,16 +24,23 @@ const ROLES: Roles = ["the first", "the second"];
 ///
 /// let ctx = Context::new();
 /// let set = |text| ctx.parse(Place::Return, text);
-/// let merged = intersect(set("noundef range(i8 1, 4)")?, set("range(i8 2, 9)")?)?;
+/// let merged = intersect(&set("noundef range(i8 1, 4)")?, &set("range(i8 2, 9)")?)?;
 /// assert_eq!(merged.to_string(), "range(i8 1, 9)");
 ///
-/// let conflict = intersect(set("zeroext")?, set("noundef")?).unwrap_err();
+/// let conflict = intersect(&set("zeroext")?, &set("noundef")?).unwrap_err();
 /// assert_eq!(conflict.kind(), Some(Kind::ZERO_EXT));
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub fn intersect(a: &Attrs, b: &Attrs) -> Result<AttrBuilder, Conflict> {
     check(a, b).map_err(|obstacle| obstacle.conflict([a, b]))?;
     Ok(weaken(a, b))
+}
+
+/// What keeps two sets from being merged. It fits a register, which a whole conflict does not.
+#[derive(Clone, Copy)]
+enum Obstacle {
+    Kind(Kind),
+    StringOrUnknown,
 }
 
 impl Obstacle {
@@ -90,22 +97,11 @@ fn check(a: &Attrs, b: &Attrs) -> Result<(), Obstacle> {
 /// # Errors
 /// Refuses, naming the place, if the sets at any place do.
 pub fn intersect_lists(ctx: &Context, a: &AttrList, b: &AttrList) -> Result<AttrList, Conflict> {
-    // Nothing is interned until all places agree, since sets are never freed alone.
-    if let Some(pair) = NearPair::new(ctx, a, b) {
-        let merged = pair.merge_common(
-            |[a, b]| Checked { outcome: check(a, b), asked_host: false },
-            |sets| weaken_interned(ctx, sets),
-        );
-        return match merged {
-            Ok(list) => Ok(list),
-            // Apart from the other arm, the conflict is built where it is returned.
-            Err((place, [a, b], Obstacle::Kind(kind))) => {
-                Err(Conflict::over_kind(kind, [a, b], ROLES).at(place))
-            }
-            Err((place, [a, b], obstacle)) => Err(obstacle.conflict([a, b]).at(place)),
-        };
+    let Some(pair) = NearPair::new(ctx, a, b) else { return intersect_any_lists(ctx, a, b) };
+    for (place, [a, b]) in pair.differences() {
+        check(a, b).map_err(|obstacle| obstacle.conflict([a, b]).at(place))?;
     }
-    intersect_any_lists(ctx, a, b)
+    Ok(pair.merge_common(|sets| weaken_interned(ctx, sets)))
 }
 
 #[inline(never)]

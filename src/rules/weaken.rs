@@ -1,5 +1,7 @@
 //! What two sets both promise, once it is known that they can be merged.
 
+use alloc::borrow::Cow;
+
 use crate::attr::row::{Intersect, Payload};
 use crate::attr::{Scalars, Word};
 use crate::{Attr, AttrBuilder, AttrSet, Attrs, Context, Kind};
@@ -104,7 +106,7 @@ fn weaken_scalar(kind: Kind, result: &mut Scalars, [a, b]: [&Scalars; 2]) {
 /// Does as [`weaken`] for two sets of `ctx`. Unless a range or a size changes it builds no set, and
 /// if one of the two is the answer it looks none up.
 #[inline]
-pub(super) fn weaken_interned<'c>(ctx: &'c Context, [a, b]: [&'c AttrSet; 2]) -> &'c AttrSet {
+pub(super) fn weaken_interned<'c>(ctx: &'c Context, [a, b]: [&'c AttrSet; 2]) -> Cow<'c, AttrSet> {
     let has_object =
         |set: &AttrSet| set.scalars().word.intersects(WEAK_OBJECTS) && set.extra().is_some();
     let shares_kind = (a.scalars().word & b.scalars().word).intersects(WEAK_OBJECTS);
@@ -113,11 +115,13 @@ pub(super) fn weaken_interned<'c>(ctx: &'c Context, [a, b]: [&'c AttrSet; 2]) ->
         (false, false) => a,
         (false, true) if !shares_kind => a,
         (true, _) if !shares_kind && b.extra().is_none() => b,
-        _ => return ctx.intern(&weaken(a, b)),
+        _ => return Cow::Owned(ctx.intern(&weaken(a, b))),
     };
     match weaken_scalars(a.scalars(), b.scalars()) {
-        scalars if scalars == *base.scalars() => base,
-        scalars if scalars == *b.scalars() && a.extra().is_none() && b.extra().is_none() => b,
+        scalars if scalars == *base.scalars() => Cow::Borrowed(base),
+        scalars if scalars == *b.scalars() && a.extra().is_none() && b.extra().is_none() => {
+            Cow::Borrowed(b)
+        }
         scalars => ctx.intern_with_scalars(base, &scalars),
     }
 }

@@ -1,13 +1,13 @@
-//! Hashes of contents, under one random seed per process.
+//! Hashes, under one random seed for each process.
 //!
 //! A set's hash is its scalars' plus its extra's, so that changing a flag does not hash the strings
 //! again. A list's has a term for each place. Nothing hashes to 0 but by chance, or by being empty.
 
-use std::hash::{BuildHasher, RandomState};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use alloc::boxed::Box;
+use core::hash::BuildHasher;
 
 use hashbrown::DefaultHashBuilder;
-use once_cell::sync::Lazy;
+use once_cell::race::OnceBox;
 
 use crate::attr::{Extra, Scalars};
 
@@ -21,16 +21,28 @@ struct Seed {
     bytes: DefaultHashBuilder,
 }
 
-static SEED: Lazy<Seed> = Lazy::new(|| {
-    let random = RandomState::new();
-    let secrets = std::array::from_fn(|n| random.hash_one(n));
-    Seed { secrets, empty: mix(&Scalars::EMPTY, &secrets), bytes: DefaultHashBuilder::default() }
-});
+#[inline]
+fn seed() -> &'static Seed {
+    static SEED: OnceBox<Seed> = OnceBox::new();
+    SEED.get_or_init(new_seed)
+}
+
+#[cold]
+fn new_seed() -> Box<Seed> {
+    // Without the system's random numbers, all that varies is where things are in memory.
+    #[cfg(not(feature = "std"))]
+    let random = DefaultHashBuilder::default();
+    #[cfg(feature = "std")]
+    let random = std::hash::RandomState::new();
+    let secrets = core::array::from_fn(|n| random.hash_one(n));
+    let empty = mix(&Scalars::EMPTY, &secrets);
+    Box::new(Seed { secrets, empty, bytes: DefaultHashBuilder::default() })
+}
 
 /// Both halves of the 128-bit product, so that every input bit reaches every output bit.
 #[inline]
-pub(super) fn fold(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
+pub(super) const fn fold(a: u64, b: u64) -> u64 {
+    let product = a as u128 * b as u128;
     product as u64 ^ (product >> 64) as u64
 }
 
@@ -50,19 +62,19 @@ fn mix(scalars: &Scalars, secrets: &[u64; SCALAR_WORDS]) -> u64 {
 
 /// Makes numbers that are close together look unrelated.
 #[inline]
-pub(super) fn spread(number: u64) -> u64 {
+pub(super) const fn spread(number: u64) -> u64 {
     const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
     fold(number, GOLDEN_RATIO)
 }
 
 #[inline]
 pub(super) fn of_scalars(scalars: &Scalars) -> u32 {
-    let seed = &*SEED;
+    let seed = seed();
     mix(scalars, &seed.secrets).wrapping_sub(seed.empty) as u32
 }
 
 fn of_extra(extra: &Extra) -> u32 {
-    spread(SEED.bytes.hash_one(extra)) as u32
+    spread(seed().bytes.hash_one(extra)) as u32
 }
 
 #[inline]
@@ -70,10 +82,9 @@ pub(super) fn of_set(scalars: &Scalars, extra: Option<&Extra>) -> u32 {
     extra.map_or(0, of_extra).wrapping_add(of_scalars(scalars))
 }
 
-/// Stands for the edit that adds a string to the set with `id`.
 #[inline]
-pub(super) fn of_string_edit(id: u32, key: &[u8], value: &[u8]) -> u32 {
-    spread(SEED.bytes.hash_one((id, key, value))) as u32
+pub(super) fn of_string(key: &[u8], value: &[u8]) -> u32 {
+    spread(seed().bytes.hash_one((key, value))) as u32
 }
 
 /// What a set adds to the hash of a list when it stands at `position`; 0 for the empty set.
@@ -81,14 +92,4 @@ pub(super) fn of_string_edit(id: u32, key: &[u8], value: &[u8]) -> u32 {
 pub(super) fn term(position: u64, set_hash: u32) -> u64 {
     const ODD: u64 = 0xD6E8_FEB8_6659_FD93;
     fold(set_hash.into(), (2 * position + 1).wrapping_mul(ODD))
-}
-
-/// What one context mixes into the keys of its lists.
-pub(super) type Secrets = [u64; 4];
-
-/// Different for each call, so that equal ids in two contexts give unrelated keys.
-pub(super) fn new_secrets() -> Secrets {
-    static CALLS: AtomicU64 = AtomicU64::new(0);
-    let call = CALLS.fetch_add(1, Relaxed);
-    std::array::from_fn(|n| spread(SEED.secrets[n].wrapping_add(call)))
 }

@@ -1,4 +1,4 @@
-//! The store's lock, and the points at which test builds differ from real ones.
+//! The store's locks, and the points at which test builds differ from real ones.
 //!
 //! | `--cfg`              | Effect                                                          |
 //! |----------------------|-----------------------------------------------------------------|
@@ -16,11 +16,19 @@ pub(super) use real::{BriefMutex, Mutex, MutexGuard, pretend_busy, yield_point};
 
 #[cfg(not(all(test, irattr_shuttle)))]
 mod real {
+    #[cfg(feature = "std")]
     pub(crate) use parking_lot::{Mutex, MutexGuard};
+    #[cfg(not(feature = "std"))]
+    pub(crate) use spin::mutex::{SpinMutex as Mutex, SpinMutexGuard as MutexGuard};
+
+    #[cfg(feature = "std")]
+    type WhileWaiting = spin::Yield;
+    #[cfg(not(feature = "std"))]
+    type WhileWaiting = spin::Spin;
 
     /// For a few instructions at a time. Unlocking is a plain store, which saves one of the four
     /// atomic operations that an edit would take.
-    pub(crate) type BriefMutex<T> = spin::mutex::SpinMutex<T, spin::Yield>;
+    pub(crate) type BriefMutex<T> = spin::mutex::SpinMutex<T, WhileWaiting>;
 
     /// Marks a step at which another thread's progress changes the outcome.
     #[inline(always)]
@@ -42,6 +50,10 @@ mod modelled {
     pub(crate) struct Mutex<T>(shuttle::sync::Mutex<T>);
 
     impl<T> Mutex<T> {
+        pub(crate) const fn new(value: T) -> Mutex<T> {
+            Mutex(shuttle::sync::Mutex::new(value))
+        }
+
         pub(crate) fn lock(&self) -> MutexGuard<'_, T> {
             self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
         }
@@ -72,15 +84,15 @@ pub(super) fn visible(hash: u64) -> u64 {
     if cfg!(irattr_short_hash) { hash & 0b11 } else { hash }
 }
 
-/// Runs from when the global lock is taken until it is dropped, just before the lock is.
-pub(super) struct HoldTimer(#[cfg(irattr_lock_timing)] std::time::Instant);
+/// Runs from when a table's lock is taken until it is dropped, just before the lock is.
+pub(super) struct HoldTimer(#[cfg(irattr_lock_timing)] Option<std::time::Instant>);
 
 impl HoldTimer {
     #[inline(always)]
-    pub(super) fn start() -> HoldTimer {
+    pub(super) fn start(_is_global: bool) -> HoldTimer {
         HoldTimer(
             #[cfg(irattr_lock_timing)]
-            std::time::Instant::now(),
+            _is_global.then(std::time::Instant::now),
         )
     }
 }
@@ -97,7 +109,9 @@ mod timing {
 
     impl Drop for super::HoldTimer {
         fn drop(&mut self) {
-            NANOS.fetch_add(self.0.elapsed().as_nanos() as u64, Relaxed);
+            if let Some(start) = self.0 {
+                NANOS.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+            }
         }
     }
 

@@ -1,37 +1,47 @@
 //! How much a context holds.
 
-use std::fmt;
+use core::fmt;
 
-use super::context::{Context, Shared};
-use super::list_table;
+use hashbrown::HashMap;
+
+use super::lists::{self, Context, Shared};
+use super::sets::AttrSet;
+use super::table::arc_bytes;
 
 impl Context {
-    /// Returns what the context holds now. To count exactly, it first frees the dead lists that
-    /// were kept for reuse.
+    /// Returns what the context holds now, and changes nothing. It visits what is kept for reuse,
+    /// and so takes up to a millisecond however large the context is.
+    ///
+    /// While other threads use the context, what they make or drop meanwhile may count or not.
+    ///
+    /// ```
+    /// let ctx = irattr::Context::new();
+    /// let list = ctx.parse_list("fn { cold } ret { noundef } arg0 { noundef }")?;
+    /// assert_eq!((ctx.stats().lists(), ctx.stats().sets()), (1, 2));
+    /// drop(list);
+    /// assert_eq!((ctx.stats().lists(), ctx.stats().sets()), (0, 0));
+    /// # Ok::<(), irattr::Error>(())
+    /// ```
     pub fn stats(&self) -> Stats {
-        let (sets, set_bytes) = self.sets().count_and_bytes();
-        let (lists, list_bytes) = list_table::release_kept(self.shared());
-        Stats { lists, sets, bytes: set_bytes + list_bytes }
-    }
+        let bytes = arc_bytes::<Shared>() + self.sets().heap_bytes() + lists::heap_bytes(self);
+        let (mut lists, mut sets) = (0, self.sets().len());
 
-    /// Returns the heap that the context and its lists take up, within 15% of what an allocator
-    /// is asked for: sets, lists, tables, caches, rendered text and its share of the global table.
-    ///
-    /// ```
-    /// use irattr::{Attr, AttrList, Context, Place};
-    ///
-    /// let ctx = Context::new();
-    /// let mut list = AttrList::new();
-    /// list.add(&ctx, Place::Function, Attr::string("target-cpu", "x86-64"));
-    /// assert!(ctx.heap_bytes() > ctx.stats().bytes());
-    /// ```
-    pub fn heap_bytes(&self) -> usize {
-        let Shared { sets, cache, lists, .. } = &**self.shared();
-        // The two counts of the `Arc` are padded to a cache line.
-        let own = align_of::<Shared>() + size_of::<Shared>();
-        let in_table = list_table::heap_bytes_for(lists.tally.lists.get());
-        let of_lists = lists.tally.bytes.get() + lists.kept.heap_bytes() + in_table;
-        own + sets.heap_bytes() + cache.heap_bytes() + of_lists
+        // A set is not in use if all that hold it are themselves only kept for reuse.
+        let mut holders_left = HashMap::<usize, usize>::new();
+        let mut discount = |set: &AttrSet| {
+            let left = holders_left.entry(set.address()).or_insert_with(|| set.holders());
+            sets = sets.saturating_sub(usize::from(*left == 1));
+            *left = left.saturating_sub(1);
+        };
+        self.sets().popular_sets().for_each(&mut discount);
+        self.shared().lists.kept.with_unused(|unused| {
+            lists = self.list_count();
+            for node in unused {
+                lists = lists.saturating_sub(1);
+                node.contents.iter().for_each(|(_, set)| discount(set));
+            }
+        });
+        Stats { lists, sets, bytes }
     }
 }
 
@@ -55,15 +65,14 @@ impl Stats {
         self.lists
     }
 
-    /// Returns the number of distinct sets ever interned. The empty set is not one.
+    /// Returns the number of distinct sets that have a handle or stand in such a list. The empty set
+    /// is not one.
     pub const fn sets(&self) -> usize {
         self.sets
     }
 
-    /// Returns the bytes that those lists and sets hold.
-    ///
-    /// Hash tables, caches and rendered text are left out, so that the figure depends on the
-    /// contents alone and not on timing. [`Context::heap_bytes`] counts everything.
+    /// Returns all the heap that the context takes up, within 15% of what an allocator is asked for:
+    /// sets, lists, rendered text, tables, and what is kept for reuse.
     pub const fn bytes(&self) -> usize {
         self.bytes
     }

@@ -3,7 +3,6 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::iter::Copied;
 use core::slice;
 
 use hashbrown::HashMap;
@@ -27,31 +26,32 @@ use crate::{AttrSet, Error, Place, ToRoute};
 /// # Ok::<(), irattr::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Groups<'s> {
-    numbers: HashMap<&'s AttrSet, usize>,
-    sets: Vec<&'s AttrSet>,
+pub struct Groups {
+    numbers: HashMap<AttrSet, usize>,
+    sets: Vec<AttrSet>,
 }
 
-impl<'s> Groups<'s> {
+impl Groups {
     /// Returns a numbering with no group.
-    pub fn new() -> Groups<'s> {
+    pub fn new() -> Groups {
         Groups::default()
     }
 
     /// Returns the `N` to print as `#N` for the set of a function, call or global variable. The
     /// empty set has no group.
-    pub fn number(&mut self, set: &'s AttrSet) -> Option<usize> {
+    pub fn number(&mut self, set: impl AsRef<AttrSet>) -> Option<usize> {
+        let set = set.as_ref();
         (!set.is_empty()).then(|| {
-            *self.numbers.entry(set).or_insert_with(|| {
-                self.sets.push(set);
+            *self.numbers.entry(set.clone()).or_insert_with(|| {
+                self.sets.push(set.clone());
                 self.sets.len() - 1
             })
         })
     }
 
     /// Returns the sets in the order of their numbers.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &'s AttrSet> + Clone {
-        self.sets.iter().copied()
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &AttrSet> + Clone {
+        self.sets.iter()
     }
 
     /// Returns a line for each group, in the group spelling and with `printer`'s type hook.
@@ -82,26 +82,26 @@ impl<'s> Groups<'s> {
 }
 
 /// Numbers each set, as [`number`](Groups::number) does.
-impl<'s> Extend<&'s AttrSet> for Groups<'s> {
-    fn extend<I: IntoIterator<Item = &'s AttrSet>>(&mut self, sets: I) {
+impl<S: AsRef<AttrSet>> Extend<S> for Groups {
+    fn extend<I: IntoIterator<Item = S>>(&mut self, sets: I) {
         sets.into_iter().for_each(|set| _ = self.number(set));
     }
 }
 
-impl<'s> FromIterator<&'s AttrSet> for Groups<'s> {
-    fn from_iter<I: IntoIterator<Item = &'s AttrSet>>(sets: I) -> Groups<'s> {
+impl<S: AsRef<AttrSet>> FromIterator<S> for Groups {
+    fn from_iter<I: IntoIterator<Item = S>>(sets: I) -> Groups {
         let mut groups = Groups::new();
         groups.extend(sets);
         groups
     }
 }
 
-impl<'a, 's> IntoIterator for &'a Groups<'s> {
-    type Item = &'s AttrSet;
-    type IntoIter = Copied<slice::Iter<'a, &'s AttrSet>>;
+impl<'a> IntoIterator for &'a Groups {
+    type Item = &'a AttrSet;
+    type IntoIter = slice::Iter<'a, AttrSet>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.sets.iter().copied()
+        self.sets.iter()
     }
 }
 

@@ -10,7 +10,7 @@ use super::grammar::Grammar;
 use super::lexer::{Class, decimal};
 use super::stored;
 use crate::attr::escape::Excerpt;
-use crate::{AttrBuilder, AttrList, Context, Error, ErrorKind, Generations, Place};
+use crate::{AttrBuilder, AttrList, Context, Error, ErrorKind, Place};
 
 /// A place as stored text names it: `fn`, `ret` or `argN`.
 pub(super) struct PlaceName(pub(super) Place);
@@ -74,12 +74,12 @@ impl fmt::Display for AttrList {
     }
 }
 
-/// Reads as [`Context::parse_list`] does, into [`Generations::global`].
+/// Reads as [`Context::parse_list`] does, into [`Context::global`].
 impl FromStr for AttrList {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<AttrList, Error> {
-        Generations::global().current().parse_list(text)
+        Context::global().parse_list(text)
     }
 }
 

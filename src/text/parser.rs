@@ -206,7 +206,7 @@ impl Context {
     /// assert_eq!(error.to_string(), "1:9: alignment 24 is not a power of two");
     /// # Ok::<(), irattr::Error>(())
     /// ```
-    pub fn parse(&self, place: Place, text: impl AsRef<[u8]>) -> Result<&AttrSet, Error> {
+    pub fn parse(&self, place: Place, text: impl AsRef<[u8]>) -> Result<AttrSet, Error> {
         Ok(self.intern(&*Parser::new(place).parse(text)?))
     }
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::list::PlaceName;
 use super::stored::Stored;
 use crate::attr::escape::Excerpt;
-use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context, Generations, OwnedSet};
+use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context};
 
 /// A string: the inline spelling.
 impl Serialize for Attr {
@@ -40,25 +40,17 @@ impl<'de> Deserialize<'de> for AttrBuilder {
     }
 }
 
-/// The same string as an [`AttrBuilder`], which is what reads it back.
+/// The same string as an [`AttrBuilder`].
 impl Serialize for AttrSet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&Stored(&**self))
     }
 }
 
-/// The same string as an [`AttrBuilder`].
-impl Serialize for OwnedSet {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (**self).serialize(serializer)
-    }
-}
-
-/// Reads into [`Generations::global`].
-impl<'de> Deserialize<'de> for OwnedSet {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<OwnedSet, D::Error> {
-        let attrs = AttrBuilder::deserialize(deserializer)?;
-        Ok(Generations::global().current().intern_owned(&attrs))
+/// Reads into [`Context::global`].
+impl<'de> Deserialize<'de> for AttrSet {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<AttrSet, D::Error> {
+        Ok(Context::global().intern(&*AttrBuilder::deserialize(deserializer)?))
     }
 }
 
@@ -73,9 +65,7 @@ impl Serialize for AttrList {
     }
 }
 
-/// Reads into [`Context::global`], **whose sets are never freed**. A long-running host, or one
-/// that reads untrusted data, should use [`Generations::deserialize_list`] or
-/// [`Context::list_seed`].
+/// Reads into [`Context::global`]. [`Context::list_seed`] does the same for another context.
 impl<'de> Deserialize<'de> for AttrList {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<AttrList, D::Error> {
         Context::global().list_seed().deserialize(deserializer)
@@ -97,28 +87,6 @@ impl Context {
     /// ```
     pub fn list_seed(&self) -> impl for<'de> DeserializeSeed<'de, Value = AttrList> + Copy {
         ListSeed(self)
-    }
-}
-
-impl Generations {
-    /// Deserializes a list into [`Generations::global`], which does not grow for ever. Needs the
-    /// `serde` feature.
-    ///
-    /// In a derive, put `#[serde(deserialize_with = "irattr::Generations::deserialize_list")]` on
-    /// the field. For generations of your own, use `generations.current().list_seed()`.
-    ///
-    /// # Errors
-    /// Fails as `Deserialize` does.
-    ///
-    /// ```
-    /// use irattr::{Generations, Kind, Place};
-    ///
-    /// let mut json = serde_json::Deserializer::from_str(r#"{"fn": "cold"}"#);
-    /// assert!(Generations::deserialize_list(&mut json)?.has(Place::Function, Kind::COLD));
-    /// # Ok::<(), serde_json::Error>(())
-    /// ```
-    pub fn deserialize_list<'de, D: Deserializer<'de>>(from: D) -> Result<AttrList, D::Error> {
-        Generations::global().current().list_seed().deserialize(from)
     }
 }
 

@@ -118,7 +118,7 @@ fn constructors_and_conversions_agree_with_the_text() {
     let set = attrs("byref(%T) inalloca(%T)");
     assert_eq!(made.iter().collect::<AttrBuilder>(), set);
     assert_eq!(Vec::from_iter(&*set), made);
-    let owned = Context::new().intern_owned(&set);
+    let owned = Context::new().intern(&set);
     assert_eq!(**AsRef::<AttrSet>::as_ref(&owned), *set);
 
     assert_eq!("nest".parse(), Ok(Kind::NEST));

@@ -84,12 +84,12 @@ fn an_editor_takes_many_places_in_any_order() {
     let places = || (0..MANY as u32).map(Place::Param);
     let mut editor = empty.edit(&ctx);
     places().rev().for_each(|place| _ = editor.add(place, Attr::NO_UNDEF));
-    let set = ctx.parse(ARG, "noundef").unwrap();
+    let set = &ctx.parse(ARG, "noundef").unwrap();
     assert_eq!(editor.finish(), AttrList::from_sets(&ctx, places().map(|place| (place, set))));
 
     places().for_each(|place| _ = editor.remove(place, Kind::NO_UNDEF));
     let last = Place::Param(MANY as u32 - 1);
-    editor.set(last, set).add(last, Attr::NON_NULL).copy(last, ARG).clear(last);
+    _ = editor.set(last, set).add(last, Attr::NON_NULL).copy(last, ARG).clear(last);
     assert_eq!(editor.finish(), list(&ctx, &[(ARG, "noundef nonnull")]));
 }
 

@@ -130,11 +130,11 @@ fn printing_then_parsing_gives_the_same_set() {
     let (ctx, mut rng) = (Context::new(), Rng::with_seed(1));
     for place in PLACES.into_iter().cycle().take(6000) {
         let set = ctx.intern(&arbitrary::set(&mut rng, place));
-        assert!(std::ptr::eq(ctx.parse(place, set.as_str()).unwrap(), set), "{set}");
-        assert_eq!(*set.as_str().parse::<AttrBuilder>().unwrap(), **set);
+        assert!(irattr::AttrSet::ptr_eq(&ctx.parse(place, set.as_str()).unwrap(), &set), "{set}");
+        assert_eq!(*set.as_str().parse::<AttrBuilder>().unwrap(), *set);
         assert!(set.iter().all(|attr| attr.to_string().parse() == Ok(attr)), "{set}");
         if place == Place::Function && !set.is_empty() {
-            assert_eq!(*Parser::group().parse(Printer::group().print(set)).unwrap(), **set);
+            assert_eq!(*Parser::group().parse(Printer::group().print(&set)).unwrap(), *set);
         }
     }
 }

@@ -8,8 +8,8 @@ use irattr::classic::{self, Attributes, Flags, List};
 use irattr::module::Edit;
 use irattr::text::{Groups, Parser, Printer};
 use irattr::{
-    Access, Align, Attr, AttrMask, ByteRanges, Context, Generations, Kind, MemoryEffects,
-    OnUnknown, Place, Route,
+    Access, Align, Attr, AttrMask, ByteRanges, Context, Kind, MemoryEffects, OnUnknown, Place,
+    Route,
 };
 
 use crate::support::{ARG, attrs, list};
@@ -48,10 +48,9 @@ fn debug_shows_a_value_as_it_is_written() {
 fn debug_names_what_has_no_spelling() {
     let ctx = Context::new();
     let list = list(&ctx, &[]);
-    let values: [(&dyn Debug, &str); 7] = [
+    let values: [(&dyn Debug, &str); 6] = [
         (&ctx, "Context(Stats {"),
         (&list.edit(&ctx), "Editor {"),
-        (&Generations::default(), "Generations { limit: "),
         (&Parser::new(ARG), "Parser { syntax: "),
         (&Printer::new(), "Printer { group: "),
         (&Edit::new(), "Edit { reader: "),
@@ -90,7 +89,6 @@ fn values_that_differ_have_hashes_that_differ() {
     ];
     check(texts.map(attrs));
     check(texts.map(|text| ctx.intern(&attrs(text))));
-    check(texts.map(|text| ctx.intern_owned(&attrs(text))));
     check(texts.map(|text| list(&ctx, &[(ARG, text)])));
     let places = [Place::Function, Place::Return, ARG, Place::Param(9), Place::Param(10)];
     check(places.map(|place| list(&ctx, &[(place, "nest")])));
@@ -100,7 +98,7 @@ fn values_that_differ_have_hashes_that_differ() {
 fn collections_collect_extend_and_iterate() {
     let ctx = Context::new();
     let sets = ["cold", "", "hot", "cold"].map(|text| ctx.intern(&attrs(text)));
-    assert!((&Groups::from_iter(sets)).into_iter().eq([sets[0], sets[2]]));
+    assert!((&Groups::from_iter(&sets)).into_iter().eq([&sets[0], &sets[2]]));
 
     let mut mask = AttrMask::from([Kind::HOT]);
     mask.extend([Kind::COLD]);

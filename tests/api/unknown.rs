@@ -18,7 +18,7 @@ fn parse(text: impl AsRef<[u8]>) -> Result<AttrBuilder, Error> {
 fn check(input: impl AsRef<[u8]>, printed: &str) {
     let (ctx, parsed) = (Context::new(), parse(input).unwrap());
     assert_eq!(ctx.intern(&parsed).as_str(), printed);
-    assert!(std::ptr::eq(ctx.intern(&parse(printed).unwrap()), ctx.intern(&parsed)));
+    assert!(irattr::AttrSet::ptr_eq(&ctx.intern(&parse(printed).unwrap()), &ctx.intern(&parsed)));
     assert_eq!(parsed.iter().collect::<AttrBuilder>(), parsed);
     assert_eq!(parsed.iter().count(), parsed.len());
 }

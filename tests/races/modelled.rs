@@ -22,5 +22,5 @@ fn explore(runs: usize, race: fn()) {
 }
 
 fn lists_with_kept(ctx: &irattr::Context) -> Option<usize> {
-    Some(ctx.shared().lists.tally.lists.get())
+    Some(ctx.list_count())
 }

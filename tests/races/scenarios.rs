@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::irattr::{Attr, AttrBuilder, AttrList, Context, Generations, Kind, Place};
+use super::irattr::{Attr, AttrBuilder, AttrList, AttrSet, Context, Kind, Place};
 use super::{Barrier, explore, thread};
 
 fn together<A: Send + 'static, B>(
@@ -119,26 +119,102 @@ fn a_context_may_be_dropped_during_an_edit() {
     });
 }
 
+/// A different set for each `n`.
+fn set(ctx: &Context, n: u64) -> AttrSet {
+    ctx.intern(&AttrBuilder::from([Attr::dereferenceable(n + 1).unwrap()]))
+}
+
+#[track_caller]
+fn assert_is_the_only_set(ctx: &Context, held: &AttrSet, n: u64) {
+    assert_eq!(held.as_str(), format!("dereferenceable({})", n + 1));
+    assert!(AttrSet::ptr_eq(held, &set(ctx, n)), "two allocations for {held:?}");
+}
+
 #[test]
-fn a_set_can_be_read_right_after_another_thread_interns_it() {
-    /// Enough sets to cross from the arena's first page into the next.
-    fn intern_and_read(ctx: &Context) -> Vec<usize> {
-        let read = |bytes| {
-            let set = ctx.intern(&AttrBuilder::from([Attr::dereferenceable(bytes).unwrap()]));
-            assert_eq!(set.as_str(), format!("dereferenceable({bytes})"));
-            let mut list = AttrList::from_sets(ctx, [(Place::Return, set)]);
+fn a_last_drop_does_not_evict_an_equal_set() {
+    explore(4000, || {
+        let ctx = Context::new();
+        // Entries that come and go first, so that the new one may land before the dying one.
+        let earlier: Vec<_> = (1..=12).map(|n| set(&ctx, n)).collect();
+        let dying = set(&ctx, 0);
+        drop(earlier);
+        let ((), kept) = together(move || drop(dying), || set(&ctx, 0));
+        assert_is_the_only_set(&ctx, &kept, 0);
+        assert_eq!(ctx.stats().sets(), 1);
+    });
+}
+
+#[test]
+fn a_set_dies_once_when_its_last_list_and_its_last_handle_race() {
+    explore(2000, || {
+        let ctx = Context::new();
+        let handle = set(&ctx, 0);
+        let list =
+            AttrList::from_sets(&ctx, [(Place::Return, &handle), (Place::Param(9), &handle)]);
+        together(move || drop(list), || drop(handle));
+        assert_eq!((ctx.stats().lists(), ctx.stats().sets()), (0, 0));
+        assert_is_the_only_set(&ctx, &set(&ctx, 0), 0);
+    });
+}
+
+/// The new set may be given the address of the dying one, which is all that a list's key is made of.
+#[test]
+fn a_dying_list_is_not_taken_for_one_of_a_newer_set() {
+    explore(4000, || {
+        let ctx = Context::new();
+        let of_set = |n| AttrList::from_sets(&ctx, [(Place::Return, set(&ctx, n))]);
+        let dying = [of_set(0), of_set(0)];
+        let ((), made) = together(move || drop(dying), || [of_set(1), of_set(0)]);
+        for (n, list) in [1, 0].into_iter().zip(&made) {
+            assert_is_the_only_set(&ctx, list.get(Place::Return), n);
+            assert!(AttrList::ptr_eq(list, &of_set(n)));
+        }
+        assert_eq!((ctx.stats().lists(), ctx.stats().sets()), (2, 2));
+    });
+}
+
+/// With short hashes a lookup upgrades the dying sets, and may be left with their last handles.
+#[test]
+fn a_lookup_survives_the_last_drop_of_sets_that_it_passes() {
+    explore(2000, || {
+        let ctx = Context::new();
+        let dying: Vec<_> = (1..=8).map(|n| set(&ctx, n)).collect();
+        let ((), kept) = together(move || drop(dying), || set(&ctx, 0));
+        assert_is_the_only_set(&ctx, &kept, 0);
+        assert_eq!(ctx.stats().sets(), 1);
+    });
+}
+
+#[test]
+fn a_set_may_die_while_its_context_does() {
+    explore(1000, || {
+        let ctx = Context::new();
+        let (dying, survivor) = (set(&ctx, 0), set(&ctx, 1));
+        (0..2).for_each(|_| drop(set(&ctx, 1)));
+        together(move || drop(ctx), || drop(dying));
+        assert_eq!(survivor.as_str(), "dereferenceable(2)");
+    });
+}
+
+/// Under `shuttle`, some of these become popular while the other thread asks, and the rest find no room.
+#[test]
+fn sets_stay_unique_while_they_die_return_and_become_popular() {
+    fn edit_each(ctx: &Context) -> Vec<AttrList> {
+        let edit = |n| {
+            let mut list = AttrList::from_sets(ctx, [(Place::Return, set(ctx, n))]);
             list.add(ctx, Place::Return, Attr::NON_NULL);
-            assert_eq!(list.get(Place::Return).dereferenceable(), Some(bytes));
-            std::ptr::from_ref(set).addr()
+            assert_eq!(list.get(Place::Return).to_string(), format!("nonnull {}", set(ctx, n)));
+            list
         };
-        (1..=10).map(read).collect()
+        (0..3).for_each(|n| drop(edit(n)));
+        (0..3).map(edit).collect()
     }
-    explore(600, || {
+    explore(1000, || {
         let ctx = Context::new();
         let theirs = ctx.clone();
-        let (first, second) = together(move || intern_and_read(&theirs), || intern_and_read(&ctx));
-        assert_eq!(first, second);
-        assert_eq!(ctx.stats().sets(), 20);
+        let (first, second) = together(move || edit_each(&theirs), || edit_each(&ctx));
+        assert!(first.iter().zip(&second).all(|(a, b)| AttrList::ptr_eq(a, b)));
+        assert_eq!((ctx.stats().lists(), ctx.stats().sets()), (3, 3));
     });
 }
 
@@ -185,7 +261,7 @@ fn a_kept_list_may_be_revived_while_it_is_evicted() {
 }
 
 #[test]
-fn a_kept_list_may_lose_its_last_handle_while_it_is_released() {
+fn a_kept_list_may_lose_its_last_handle_while_it_is_counted() {
     explore(2000, || {
         let ctx = keeping_context();
         let dying = list(&ctx, 0);
@@ -196,14 +272,15 @@ fn a_kept_list_may_lose_its_last_handle_while_it_is_released() {
 }
 
 #[test]
-fn a_count_leaves_out_lists_that_another_thread_has_left_behind() {
+fn a_count_misses_no_live_list_while_another_thread_leaves_some_behind() {
     explore(2000, || {
         let ctx = keeping_context();
         let (theirs, _held) = (ctx.clone(), list(&ctx, 9));
         let churn = move || (0..4).for_each(|n| drop(list(&theirs, n)));
         let ((), counted) = together(churn, || ctx.stats().lists());
-        // The other thread has at most one handle, and with short hashes may be passing others.
-        assert!(matches!(counted, 1 | 2) || cfg!(irattr_short_hash), "{counted} lists");
+        // The other thread has at most a new list and the one that it pushes out. With short hashes
+        // it may be passing others.
+        assert!(matches!(counted, 1..=3) || cfg!(irattr_short_hash), "{counted} lists");
         assert_eq!(ctx.stats().lists(), 1);
     });
 }
@@ -223,27 +300,8 @@ fn no_list_is_kept_after_the_last_handle_to_its_context() {
                 drop(list(&own.clone(), 3));
             },
         );
-        // Unlike `stats`, this releases nothing.
         assert_eq!(super::lists_with_kept(own).unwrap_or(1), 1);
         assert_eq!(own.stats().lists(), 1);
-    });
-}
-
-#[test]
-fn a_list_may_be_edited_while_its_generation_ends() {
-    fn work(generations: &Generations, mut list: AttrList) -> AttrList {
-        list.add(&generations.current(), Place::Function, Attr::COLD);
-        list.add(&generations.current(), Place::Return, Attr::NO_UNDEF);
-        list
-    }
-    explore(2000, || {
-        let generations = Arc::new(Generations::with_limit(100));
-        let start = list(&generations.current(), 0);
-        let theirs = (Arc::clone(&generations), start.clone());
-        let (first, second) =
-            together(move || work(&theirs.0, theirs.1), || work(&generations, start));
-        assert_eq!(first, second);
-        assert_eq!(first.len(), 3);
     });
 }
 

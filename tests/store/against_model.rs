@@ -1,9 +1,10 @@
 //! Random edits, applied to lists and to a plain `Vec`.
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
 use fastrand::Rng;
-use irattr::{Attr, AttrList, Context, Kind, Place};
+use irattr::{Attr, AttrList, Context, Kind, MemoryEffects, Place};
 
 use crate::model::{self, Model, builder, mask, shares_a_name};
 
@@ -115,6 +116,7 @@ fn assert_answers_match(list: &AttrList, expected: &Model, rng: &mut Rng) {
         assert_eq!(list.has(place, kind), of_kind(kind).is_some(), "{kind} at {place}");
     }
     assert_eq!(list.alignment(place), of_kind(Kind::ALIGN).and_then(Attr::as_align));
+    assert_eq!(list.memory(), list.get(Place::Function).memory().unwrap_or(MemoryEffects::ANY));
     for key in model::KEYS {
         let value = attrs.iter().find(|attr| attr.key() == Some(key)).and_then(Attr::value);
         assert_eq!(list.get(place).string_bytes(key), value);
@@ -169,8 +171,14 @@ fn check(seed: u64) {
     for (list, expected) in &pool {
         assert_answers_match(list, expected, rng);
     }
+    for ctx in &contexts {
+        let is_own = |list: &&AttrList| list.context().is_some_and(|own| Context::ptr_eq(own, ctx));
+        let lists: HashSet<_> = pool.iter().map(|(list, _)| list).filter(is_own).collect();
+        let sets: HashSet<_> = lists.iter().copied().flatten().map(|(_, set)| set).collect();
+        assert_eq!((ctx.stats().lists(), ctx.stats().sets()), (lists.len(), sets.len()));
+    }
     drop(pool);
-    assert!(contexts.iter().all(|ctx| ctx.stats().lists() == 0));
+    assert!(contexts.iter().all(|ctx| ctx.stats().lists() + ctx.stats().sets() == 0));
 }
 
 #[test]

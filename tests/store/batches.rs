@@ -1,9 +1,9 @@
 //! What a batch leaves in its context, and batches on long lists and wide sets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
-use irattr::{Attr, AttrBuilder, AttrList, AttrMask, Context, Kind, Place};
+use irattr::{Attr, AttrBuilder, AttrList, AttrMask, AttrSet, Context, Kind, Place};
 
 use crate::model;
 
@@ -12,7 +12,7 @@ fn sized(bytes: u64) -> AttrBuilder {
 }
 
 #[test]
-fn a_batch_interns_only_the_sets_of_its_result() {
+fn a_batch_leaves_only_the_sets_of_its_result() {
     let rng = &mut Rng::with_seed(1);
     let (ctx, other) = (Context::new(), Context::new());
     let mut list = AttrList::new();
@@ -20,12 +20,11 @@ fn a_batch_interns_only_the_sets_of_its_result() {
         if round % 10 == 0 {
             list = Context::new().import(&list);
         }
-        let before = ctx.stats().sets();
         let mut editor = list.edit(&ctx);
         for _ in 0..12 {
             let (place, attrs) = (model::place(rng), model::attrs(rng));
-            let foreign = other.intern(&model::builder(&attrs));
-            match rng.u8(..12) {
+            let foreign = &other.intern(&model::builder(&attrs));
+            _ = match rng.u8(..12) {
                 0 => editor.add_all(place, foreign),
                 1 => editor.remove(place, &model::mask(&attrs)),
                 2 => editor.remove(place, model::attr(rng).kind().unwrap_or(Kind::BY_VAL)),
@@ -37,12 +36,11 @@ fn a_batch_interns_only_the_sets_of_its_result() {
                 _ => editor.add(place, model::attr(rng)),
             };
         }
-        assert_eq!(ctx.stats().sets(), before, "a set was interned before `finish`");
         let result = editor.finish();
-        let is_old = |set| list.iter().any(|(_, old)| std::ptr::eq(old, set));
-        let changed = result.iter().filter(|(_, set)| !is_old(*set)).count();
-        assert!(ctx.stats().sets() - before <= changed);
+        drop(editor);
         list = result;
+        let distinct: HashSet<_> = list.iter().map(|(_, set)| set).collect();
+        assert_eq!(ctx.stats().sets(), distinct.len());
     }
 }
 
@@ -50,9 +48,9 @@ fn a_batch_interns_only_the_sets_of_its_result() {
 fn a_batch_that_is_undone_or_abandoned_interns_nothing() {
     let (ctx, empty) = (Context::new(), AttrList::new());
     let mut editor = empty.edit(&ctx);
-    editor.add(Place::Param(9), Attr::NON_NULL).add(Place::Return, Attr::string("k", ""));
+    _ = editor.add(Place::Param(9), Attr::NON_NULL).add(Place::Return, Attr::string("k", ""));
     drop(editor.clone());
-    editor.remove(Place::Param(9), Kind::NON_NULL).remove(Place::Return, "k");
+    _ = editor.remove(Place::Param(9), Kind::NON_NULL).remove(Place::Return, "k");
     assert!(editor.finish().is_empty());
     assert_eq!(ctx.stats().sets(), 0);
 }
@@ -61,8 +59,8 @@ fn a_batch_that_is_undone_or_abandoned_interns_nothing() {
 fn a_parameter_that_a_batch_has_emptied_may_be_pushed_off_the_end() {
     let (ctx, empty, last) = (Context::new(), AttrList::new(), Place::Param(u32::MAX));
     let mut editor = empty.edit(&ctx);
-    editor.add(last, Attr::NON_NULL).remove(last, Kind::NON_NULL);
-    assert!(editor.insert_param(0, Default::default()).unwrap().finish().is_empty());
+    _ = editor.add(last, Attr::NON_NULL).remove(last, Kind::NON_NULL);
+    assert!(editor.insert_param(0, AttrSet::new()).unwrap().finish().is_empty());
 }
 
 /// Long enough for the editor to put off changes in the middle.
@@ -106,7 +104,7 @@ fn batches_on_a_long_list_behave_like_a_vec() {
 #[test]
 fn an_editor_finds_the_first_place_that_has_a_kind_now() {
     let ctx = Context::new();
-    let plain = ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
+    let plain = &ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
     let mut list = AttrList::from_sets(&ctx, (0..200).map(|n| (Place::Param(2 * n), plain)));
     list.add(&ctx, Place::Param(20), Attr::RETURNED);
     let mut editor = list.edit(&ctx);

@@ -16,7 +16,7 @@ fn check(ctx: &Context, actual: &AttrBuilder, expected: impl IntoIterator<Item =
     let expected = in_print_order(expected);
     assert_eq!(actual.iter().collect::<Vec<_>>(), expected);
     assert_eq!(actual.len(), expected.len());
-    assert!(std::ptr::eq(ctx.intern(actual), ctx.intern(&builder(&expected))));
+    assert!(irattr::AttrSet::ptr_eq(&ctx.intern(actual), &ctx.intern(&builder(&expected))));
 }
 
 #[test]
@@ -82,9 +82,9 @@ fn importing_maps_every_type_and_nothing_else() {
     let (from, to) = (Context::new(), Context::new());
     let attrs = [Attr::by_val(Type::from_id(1)), Attr::sret(Type::from_id(2)), Attr::NO_UNDEF];
     let set = from.intern(&builder(&attrs));
-    let mapped = to.import_with(set, |ty| Type::named(format!("T{}", ty.id().unwrap())));
+    let mapped = to.import_with(&set, |ty| Type::named(format!("T{}", ty.id().unwrap())));
     assert_eq!(mapped.as_str(), "noundef byval(%T1) sret(%T2)");
-    assert_eq!(to.import(set).as_str(), "noundef byval(<type 1>) sret(<type 2>)");
+    assert_eq!(to.import(&set).as_str(), "noundef byval(<type 1>) sret(<type 2>)");
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn strings_are_the_same_however_they_were_added_and_removed() {
         let sorted = AttrBuilder::from_iter(model.iter().map(|(k, v)| Attr::string(k, v)));
         for mut builder in [singly, borrowed, AttrBuilder::from_iter(attrs)] {
             builder.remove(gone.as_str());
-            assert!(std::ptr::eq(ctx.intern(&builder), ctx.intern(&sorted)));
+            assert!(irattr::AttrSet::ptr_eq(&ctx.intern(&builder), &ctx.intern(&sorted)));
             assert!(pairs.iter().all(|(k, _)| builder.string(k) == model.get(k).map(|v| &**v)));
         }
     }

@@ -12,8 +12,9 @@ fn list_of(ctx: &Context, attr: Attr) -> AttrList {
 const _: () = {
     const fn goes_anywhere<T: Send + Sync + UnwindSafe + RefUnwindSafe + 'static>() {}
     goes_anywhere::<(Context, AttrList, AttrSet, AttrBuilder, AttrMask, Attr, Error)>();
-    goes_anywhere::<(irattr::Editor<'_>, irattr::Generations, irattr::OwnedSet)>();
+    goes_anywhere::<irattr::Editor<'_>>();
     assert!(size_of::<AttrList>() == size_of::<usize>());
+    assert!(size_of::<AttrSet>() == size_of::<usize>());
     assert!(size_of::<Context>() == size_of::<usize>());
 };
 
@@ -40,7 +41,7 @@ fn lists_can_be_made_and_dropped_in_a_thread_local_destructor() {
     let hold =
         move || HELD.set(Some(EditsWhenDropped(theirs.clone(), list_of(&theirs, Attr::COLD))));
     std::thread::spawn(hold).join().unwrap();
-    assert_eq!((ctx.stats().lists(), ctx.stats().sets()), (0, 2));
+    assert_eq!((ctx.stats().lists(), ctx.stats().sets()), (0, 0));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place};
 
 #[test]
-fn the_same_ids_in_two_contexts_are_not_confused() {
+fn the_first_sets_of_two_contexts_are_not_confused() {
     let [(a, first), (b, second)] = [Attr::COLD, Attr::HOT].map(|attr| {
         let ctx = Context::new();
         let list = AttrList::new().edit(&ctx).add(Place::Function, attr).finish();
@@ -41,8 +41,9 @@ fn a_batch_of_strings_interns_one_set() {
     let empty = AttrList::new();
     let mut editor = empty.edit(&ctx);
     (0..100).for_each(|n| _ = editor.add(Place::Function, Attr::string(n.to_string(), "")));
-    assert_eq!(editor.finish().get(Place::Function).len(), 100);
-    assert_eq!(ctx.stats().sets(), 1);
+    assert_eq!(ctx.stats().sets(), 0);
+    let list = editor.finish();
+    assert_eq!((list.get(Place::Function).len(), ctx.stats().sets()), (100, 1));
 }
 
 #[test]
@@ -74,7 +75,7 @@ fn a_repeated_string_edit_gives_the_same_set_as_a_builder() {
     }
 }
 
-/// A list answers for common kinds itself, and must notice when only the set can tell.
+/// A list answers from summaries of its sets, in which kinds may share a bit.
 #[test]
 fn a_list_tells_each_flag_from_every_other() {
     let ctx = Context::new();
@@ -83,6 +84,8 @@ fn a_list_tells_each_flag_from_every_other() {
             let mut list = AttrList::new();
             list.add(&ctx, place, attr.clone());
             assert!(Kind::all().filter(|kind| list.has(place, *kind)).eq(attr.kind()), "{attr}");
+            let found = Kind::all().filter_map(|kind| Some((kind, list.find(kind)?)));
+            assert!(found.eq(attr.kind().zip(Some(place))), "{attr}");
             assert!(!list.has_string(place, ""));
         }
     }

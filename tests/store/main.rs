@@ -6,4 +6,4 @@ mod builders;
 mod handles;
 mod lists;
 mod model;
-mod owned;
+mod sets;

@@ -146,7 +146,7 @@ pub(super) struct Lists<'a> {
     ctx: &'a Context,
     records: &'a ListRecords,
     /// By the group's position.
-    sets: Vec<Option<&'a AttrSet>>,
+    sets: Vec<Option<AttrSet>>,
     lists: HashMap<u64, AttrList>,
     pub(super) skipped: Vec<Error>,
 }
@@ -177,8 +177,8 @@ impl<'a> Lists<'a> {
         let (mut sets, mut is_reusable) = (Vec::with_capacity(groups.len()), true);
         for &position in groups {
             let (place, attrs) = &self.records.groups[position];
-            if let Some(set) = self.sets[position] {
-                sets.push((*place, set));
+            if let Some(set) = &self.sets[position] {
+                sets.push((*place, set.clone()));
                 continue;
             }
             types.table.spend(attrs.content_bytes())?;
@@ -186,7 +186,7 @@ impl<'a> Lists<'a> {
             if has_bare_type(attrs) {
                 is_reusable = false;
             } else {
-                self.sets[position] = Some(set);
+                self.sets[position] = Some(set.clone());
             }
             sets.push((*place, set));
         }

@@ -42,7 +42,7 @@ pub(super) struct Planner<'a> {
     groups: Groups<'a>,
     respellings: Vec<Respelling>,
     /// By the old set and the new.
-    respelling_indexes: HashMap<(SiteKind, Place, [&'a AttrSet; 2]), usize>,
+    respelling_indexes: HashMap<(SiteKind, Place, [AttrSet; 2]), usize>,
     /// The version of each group, by the respelling and all the function attributes of a site.
     versions: HashMap<(usize, Vec<&'a What>), HashMap<u64, usize>>,
     plans: Vec<Plan>,
@@ -132,7 +132,7 @@ impl<'a> Planner<'a> {
         let places = written.map(|item| item.place).chain(new.iter().map(|(place, _)| place));
         let mut plan = Plan::default();
         for place in BTreeSet::from_iter(places) {
-            let sets = [old, new].map(|list| self.ctx.intern(list.get(place)));
+            let sets = [old, new].map(|list| list.get(place));
             let index = self.respelling(kind, place, sets)?;
             let is_of_function = (kind, place) == (SiteKind::Function, Place::Function);
             let written = source.at(place);
@@ -155,9 +155,9 @@ impl<'a> Planner<'a> {
         &mut self,
         kind: SiteKind,
         place: Place,
-        sets @ [old, new]: [&'a AttrSet; 2],
+        sets @ [old, new]: [&AttrSet; 2],
     ) -> Result<usize, Error> {
-        Ok(match self.respelling_indexes.entry((kind, place, sets)) {
+        Ok(match self.respelling_indexes.entry((kind, place, sets.map(AttrSet::clone))) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(entry) => {
                 let target =
@@ -240,7 +240,7 @@ impl<'a> Planner<'a> {
     fn respell_unused_groups(&mut self) -> Result<(), Error> {
         for (at, group) in self.groups.unused() {
             let set = self.ctx.intern(&group.attrs);
-            let index = self.respelling(SiteKind::Function, Place::Function, [set, set]);
+            let index = self.respelling(SiteKind::Function, Place::Function, [&set, &set]);
             let index = index.map_err(|error| error.at(group.span.clone()))?;
             let here: HashSet<_> = group.source.written.iter().map(|item| &item.what).collect();
             let run = Run { written: &group.source.written, in_group: true, is_of_function: true };

@@ -31,7 +31,7 @@ fn numbered_names(text: &[u8], sigil: u8) -> impl Iterator<Item = (u64, Token<'_
     })
 }
 
-impl<'c> TextReader<'_, 'c> {
+impl TextReader<'_, '_> {
     pub(super) fn finish(mut self) -> Result<(Module, Outline), Error> {
         self.check_metadata()?;
         self.check_groups()?;
@@ -95,12 +95,15 @@ impl<'c> TextReader<'_, 'c> {
         for (tail, span) in std::mem::take(&mut self.tails).values().iter().zip(&self.tail_spans) {
             let (attrs, cost) = self.merge(tail);
             self.grammar.types.spend(cost).map_err(|error| error.at(span.clone()))?;
-            tails.push(MergedTail { attrs, sets: [None; 2] });
+            tails.push(MergedTail { attrs, sets: [None, None] });
         }
-        let mut list_of = |text: &ListText<'c>| {
+        let mut list_of = |text: &ListText| {
             let own = text.tail.map(|tail| tails[tail].set(ctx, text.is_header));
             let own = own.map(|set| (Place::Function, set));
-            AttrList::from_sets(ctx, own.into_iter().chain(text.sets.iter().copied()))
+            AttrList::from_sets(
+                ctx,
+                own.into_iter().chain(text.sets.iter().map(|(place, set)| (*place, set))),
+            )
         };
         for (global, &tail) in self.draft.globals.iter_mut().zip(&self.variable_tails) {
             global.list = list_of(&ListText { tail, ..ListText::default() });
@@ -145,14 +148,14 @@ impl<'c> TextReader<'_, 'c> {
     }
 }
 
-struct MergedTail<'c> {
+struct MergedTail {
     attrs: AttrBuilder,
     /// As it is, and without `align` for a header. Each is interned when it is first needed.
-    sets: [Option<&'c AttrSet>; 2],
+    sets: [Option<AttrSet>; 2],
 }
 
-impl<'c> MergedTail<'c> {
-    fn set(&mut self, ctx: &'c Context, is_header: bool) -> &'c AttrSet {
+impl MergedTail {
+    fn set(&mut self, ctx: &Context, is_header: bool) -> &AttrSet {
         self.sets[usize::from(is_header)].get_or_insert_with(|| {
             if is_header && self.attrs.has(Kind::ALIGN) {
                 ctx.intern(self.attrs.clone().remove(Kind::ALIGN))

@@ -12,7 +12,7 @@ use crate::module::typing::fill_bare_types;
 use crate::text::lexer::{Class, Token};
 use crate::text::words;
 use crate::types::{Shape, TypeId};
-use crate::{Error, ErrorKind, Place};
+use crate::{AttrSet, Error, ErrorKind, Place};
 
 pub(super) struct Head<'s> {
     pub(super) linkage: Linkage,
@@ -29,7 +29,7 @@ fn ends_phrase(token: Token<'_>) -> bool {
         || words::is_simple_constant(token.word())
 }
 
-impl<'s, 'c> TextReader<'s, 'c> {
+impl<'s> TextReader<'s, '_> {
     /// `after_param` tells a call, whose parameters have values, from a header.
     pub(super) fn head(&mut self, after_param: Before) -> Result<Head<'s>, Error> {
         let Phrase { linkage, convention, ty, .. } = self.phrase(Place::Return, Before::Type)?;
@@ -77,18 +77,20 @@ impl<'s, 'c> TextReader<'s, 'c> {
     }
 
     /// Reads the type and the attributes of the result or a parameter, and adds those to the site.
-    fn phrase(&mut self, place: Place, before: Before) -> Result<Phrase<'c>, Error> {
+    fn phrase(&mut self, place: Place, before: Before) -> Result<Phrase, Error> {
         // An edit needs the end of the token before the phrase, which is no part of it.
         let text = phrases::guess(self.grammar.lexer.rest()).filter(|_| !self.options.for_editing);
-        let phrase = match text.and_then(|text| self.recall_phrase(text, place)) {
+        let mut phrase = match text.and_then(|text| self.recall_phrase(text, place)) {
             Some(known) => known,
             None => self.learn_phrase(text, place, before)?,
         };
-        self.site.list.sets.extend(phrase.set.map(|set| (place, set)));
+        if !phrase.set.is_empty() {
+            self.site.list.sets.push((place, std::mem::take(&mut phrase.set)));
+        }
         Ok(phrase)
     }
 
-    fn recall_phrase(&mut self, text: &[u8], place: Place) -> Option<Phrase<'c>> {
+    fn recall_phrase(&mut self, text: &[u8], place: Place) -> Option<Phrase> {
         let memo = if place == Place::Return { &self.result_phrases } else { &self.param_phrases };
         let (phrase, written) = memo.get(text)?;
         let (lexer, site) = (&mut self.grammar.lexer, &mut self.site);
@@ -104,7 +106,7 @@ impl<'s, 'c> TextReader<'s, 'c> {
             what: what.clone(),
             span: offset + span.start..offset + span.end,
         }));
-        Some(*phrase)
+        Some(phrase.clone())
     }
 
     /// Parses a phrase, and keeps it for next time if `guess` was right.
@@ -114,7 +116,7 @@ impl<'s, 'c> TextReader<'s, 'c> {
         guess: Option<&'s [u8]>,
         place: Place,
         before: Before,
-    ) -> Result<Phrase<'c>, Error> {
+    ) -> Result<Phrase, Error> {
         let start = self.grammar.lexer.token.start;
         let (written_before, skipped_before) = (self.site.source.written.len(), self.skipped.len());
         let phrase = match place {
@@ -132,26 +134,30 @@ impl<'s, 'c> TextReader<'s, 'c> {
                 *span = span.start - offset..span.end - offset;
             }
             match place {
-                Place::Return => self.result_phrases.insert(text, phrase, written),
-                _ => self.param_phrases.insert(text, phrase, written),
+                Place::Return => self.result_phrases.insert(text, phrase.clone(), written),
+                _ => self.param_phrases.insert(text, phrase.clone(), written),
             }
         }
         Ok(phrase)
     }
 
-    fn result_phrase(&mut self) -> Result<Phrase<'c>, Error> {
+    fn result_phrase(&mut self) -> Result<Phrase, Error> {
         let (linkage, convention) = self.prefix()?;
         let attrs = self.attrs(Place::Return, Before::Type)?;
-        let set = (!attrs.is_empty()).then(|| self.ctx.intern(&attrs));
+        let set = self.ctx.intern(&attrs);
         self.grammar.address_space()?;
         Ok(Phrase { linkage, convention, ty: self.grammar.any_type()?, set })
     }
 
-    fn param_phrase(&mut self, place: Place, before: Before) -> Result<Phrase<'c>, Error> {
+    fn param_phrase(&mut self, place: Place, before: Before) -> Result<Phrase, Error> {
         let first = self.grammar.lexer.token;
         let ty = self.grammar.value_type()?;
-        let mut phrase =
-            Phrase { linkage: Linkage::default(), convention: Convention::C, ty, set: None };
+        let mut phrase = Phrase {
+            linkage: Linkage::default(),
+            convention: Convention::C,
+            ty,
+            set: AttrSet::new(),
+        };
         if before == Before::Value && self.is_metadata(ty) {
             return Ok(phrase);
         }
@@ -159,7 +165,7 @@ impl<'s, 'c> TextReader<'s, 'c> {
         if !attrs.is_empty() {
             fill_bare_types(&mut attrs, ty, &mut self.grammar.types)
                 .map_err(|error| error.at(first.span()))?;
-            phrase.set = Some(self.ctx.intern(&attrs));
+            phrase.set = self.ctx.intern(&attrs);
         }
         Ok(phrase)
     }

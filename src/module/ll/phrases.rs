@@ -18,24 +18,24 @@ const LONGEST: usize = 256;
 const MOST_KEPT: usize = 4096;
 
 /// What stands before a parameter's value, or before the name of a function or callee.
-#[derive(Clone, Copy)]
-pub(super) struct Phrase<'c> {
+#[derive(Clone)]
+pub(super) struct Phrase {
     /// Only a function's has one.
     pub(super) linkage: Linkage,
     /// Only a function's or a callee's has one.
     pub(super) convention: Convention,
     pub(super) ty: TypeId,
-    pub(super) set: Option<&'c AttrSet>,
+    pub(super) set: AttrSet,
 }
 
 #[derive(Default)]
-pub(super) struct Phrases<'s, 'c> {
+pub(super) struct Phrases<'s> {
     /// Each has its attributes' positions, counted from its start.
-    known: HashMap<&'s [u8], (Phrase<'c>, Vec<Written>)>,
+    known: HashMap<&'s [u8], (Phrase, Vec<Written>)>,
 }
 
-impl<'s, 'c> Phrases<'s, 'c> {
-    pub(super) fn get(&self, text: &[u8]) -> Option<&(Phrase<'c>, Vec<Written>)> {
+impl<'s> Phrases<'s> {
+    pub(super) fn get(&self, text: &[u8]) -> Option<&(Phrase, Vec<Written>)> {
         self.known.get(text)
     }
 
@@ -43,7 +43,7 @@ impl<'s, 'c> Phrases<'s, 'c> {
         self.known.clear();
     }
 
-    pub(super) fn insert(&mut self, text: &'s [u8], phrase: Phrase<'c>, written: Vec<Written>) {
+    pub(super) fn insert(&mut self, text: &'s [u8], phrase: Phrase, written: Vec<Written>) {
         if self.known.len() < MOST_KEPT {
             self.known.insert(text, (phrase, written));
         }

@@ -24,13 +24,13 @@ pub(super) struct TextReader<'s, 'c> {
     pub(super) draft: Draft,
     pub(super) outline: Outline,
     pub(super) names: Names<'s>,
-    pub(super) result_phrases: Phrases<'s, 'c>,
-    pub(super) param_phrases: Phrases<'s, 'c>,
+    pub(super) result_phrases: Phrases<'s>,
+    pub(super) param_phrases: Phrases<'s>,
     pub(super) groups: HashMap<u64, Vec<Attr>>,
     pub(super) tails: Interner<Tail>,
     /// For each of the tails, where it first uses a group.
     pub(super) tail_spans: Vec<Range<usize>>,
-    pub(super) lists: Interner<ListText<'c>>,
+    pub(super) lists: Interner<ListText>,
     /// For each global variable, the number of its tail.
     pub(super) variable_tails: Vec<Option<usize>>,
     /// Each with its offset, from which its line is counted at the end.
@@ -38,7 +38,7 @@ pub(super) struct TextReader<'s, 'c> {
     pub(super) has_read_an_entity: bool,
     pub(super) is_printed_by_llvm: bool,
     pub(super) metadata: Metadata<'s>,
-    pub(super) site: CurrentSite<'c>,
+    pub(super) site: CurrentSite,
 }
 
 /// Function attributes, which wait for groups that may be defined after them.
@@ -50,9 +50,9 @@ pub(super) struct Tail {
 
 /// A list as it is written.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct ListText<'c> {
+pub(super) struct ListText {
     /// The result and the parameters.
-    pub(super) sets: Vec<(Place, &'c AttrSet)>,
+    pub(super) sets: Vec<(Place, AttrSet)>,
     pub(super) tail: Option<usize>,
     /// In a header, `align` is the alignment of the code and not an attribute.
     pub(super) is_header: bool,
@@ -61,9 +61,9 @@ pub(super) struct ListText<'c> {
 /// The header, call, variable or group that is being read. Its buffers are used again for the
 /// next, so a call that is like an earlier one allocates nothing.
 #[derive(Default)]
-pub(super) struct CurrentSite<'c> {
+pub(super) struct CurrentSite {
     pub(super) start: usize,
-    pub(super) list: ListText<'c>,
+    pub(super) list: ListText,
     pub(super) tail: Tail,
     pub(super) first_group: Option<Range<usize>>,
     pub(super) params: Vec<TypeId>,

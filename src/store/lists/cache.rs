@@ -3,12 +3,14 @@
 //! A context has none until one of its threads has had to wait for that lock, or its lists have
 //! each been asked for many times.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
+use alloc::boxed::Box;
+use alloc::sync::{Arc, Weak};
+use core::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use once_cell::sync::OnceCell;
+use spin::Once;
 
-use super::hooks::{BriefMutex, yield_point};
+use crate::store::hooks::{BriefMutex, yield_point};
+use crate::store::table::count_roughly;
 
 const WAYS: usize = 6;
 
@@ -61,19 +63,25 @@ impl<Node> Bucket<Node> {
 }
 
 /// Another thread may be using a tier at any time, so an outgrown one stays until the context goes.
-pub(super) struct ListCache<Node> {
+pub(in crate::store) struct ListCache<Node> {
     /// One more than the index of the tier in use. Those before it may have been skipped.
     depth: AtomicUsize,
-    tiers: [OnceCell<Box<[Bucket<Node>]>>; TIER_BUCKETS.len()],
+    /// How often the global table has been asked for a list that it had, until there is a tier.
+    hits: AtomicUsize,
+    tiers: [Once<Box<[Bucket<Node>]>>; TIER_BUCKETS.len()],
 }
 
 impl<Node> ListCache<Node> {
     pub(super) fn new() -> Self {
-        ListCache { depth: AtomicUsize::new(0), tiers: Default::default() }
+        ListCache {
+            depth: AtomicUsize::new(0),
+            hits: AtomicUsize::new(0),
+            tiers: Default::default(),
+        }
     }
 
-    pub(super) fn heap_bytes(&self) -> usize {
-        self.tiers.iter().filter_map(OnceCell::get).map(|tier| size_of_val(&**tier)).sum()
+    pub(in crate::store) fn heap_bytes(&self) -> usize {
+        self.tiers.iter().filter_map(Once::get).map(|tier| size_of_val(&**tier)).sum()
     }
 
     #[inline]
@@ -81,9 +89,14 @@ impl<Node> ListCache<Node> {
         Some(self.tiers.get(self.depth.load(Relaxed).wrapping_sub(1))?.get()?)
     }
 
+    /// Counts a hit in the global table, and returns whether a context of so many `lists` has had
+    /// enough of them to repay a cache.
     #[inline]
-    pub(super) fn is_started(&self) -> bool {
+    pub(super) fn is_in_demand(&self, lists: usize) -> bool {
+        const HITS_PER_LIST: usize = 16;
+        const FEWEST_LISTS: usize = 256;
         self.depth.load(Relaxed) > 0
+            || count_roughly(&self.hits) / HITS_PER_LIST > lists.max(FEWEST_LISTS)
     }
 
     pub(super) fn make_room_for(&self, lists: usize) {
@@ -91,7 +104,7 @@ impl<Node> ListCache<Node> {
         let wanted = too_small.min(TIER_BUCKETS.len() - 1);
         if wanted >= self.depth.load(Relaxed) {
             let buckets = (0..TIER_BUCKETS[wanted]).map(|_| Bucket::new());
-            self.tiers[wanted].get_or_init(|| buckets.collect());
+            self.tiers[wanted].call_once(|| buckets.collect());
             self.depth.fetch_max(wanted + 1, Relaxed);
         }
     }
@@ -120,11 +133,11 @@ impl<Node> ListCache<Node> {
     /// held a handle, so its writes are visible after the last drop.
     #[inline]
     pub(super) fn forget(&self, key: u64, node: *const Node) {
-        for tier in self.tiers[..self.depth.load(Relaxed)].iter().filter_map(OnceCell::get) {
+        for tier in self.tiers[..self.depth.load(Relaxed)].iter().filter_map(Once::get) {
             let bucket = Bucket::of(tier, key);
             let Some(way) = bucket.find(tag(key)) else { continue };
             let mut nodes = bucket.nodes.lock();
-            if std::ptr::eq(nodes[way].as_ptr(), node) {
+            if core::ptr::eq(nodes[way].as_ptr(), node) {
                 bucket.set_tag(way, VACANT);
                 nodes[way] = Weak::new();
             }

@@ -1,23 +1,20 @@
 //! Changing a list, one edit at a time.
 
-use super::context::Context;
 use super::editor::Editor;
-use super::list::AttrList;
-use super::set::{AttrSet, SetId};
-use super::slots::Seat;
 use crate::attr::{Attr, Attrs, Place, Selector};
+use crate::store::lists::{AttrList, Context, Seat};
+use crate::store::sets::AttrSet;
 
 /// Single edits. Each points this handle at a list of `ctx`, importing what came from another.
 ///
-/// Each result is a whole list, and its set stays as long as `ctx`. For many edits to one list, use
-/// [`edit`](Self::edit).
+/// Each result is a whole list. For many edits to one list, use [`edit`](Self::edit).
 impl AttrList {
     /// The near slot of `place`, if the edit is of the usual sort: no import and no search.
     #[inline(always)]
-    fn usual_slot(&self, ctx: &Context, place: Place) -> Option<(usize, SetId)> {
+    fn usual_slot(&self, ctx: &Context, place: Place) -> Option<(usize, &AttrSet)> {
         match Seat::of(place) {
             Seat::Near(position) if !self.is_foreign_to(ctx) => {
-                Some((position, self.contents().slots().near.0[position]))
+                Some((position, &self.contents().near[position]))
             }
             _ => None,
         }
@@ -34,7 +31,7 @@ impl AttrList {
     #[inline(always)]
     pub fn add(&mut self, ctx: &Context, place: Place, attr: Attr) {
         match self.usual_slot(ctx, place) {
-            Some((position, old)) => self.put(ctx, position, ctx.sets().with(old, attr)),
+            Some((position, old)) => self.put(ctx, position, &ctx.sets().with(old, attr)),
             None => self.with_editor(ctx, |editor| _ = editor.add(place, attr)),
         }
     }
@@ -43,7 +40,7 @@ impl AttrList {
     pub fn add_all(&mut self, ctx: &Context, place: Place, attrs: &Attrs) {
         match self.usual_slot(ctx, place) {
             Some((position, old)) => {
-                self.put(ctx, position, ctx.intern(&ctx.sets().get(old).union(attrs)).id);
+                self.put(ctx, position, &ctx.intern(&old.union(attrs)));
             }
             None => self.with_editor(ctx, |editor| _ = editor.add_all(place, attrs)),
         }
@@ -55,7 +52,7 @@ impl AttrList {
     pub fn remove(&mut self, ctx: &Context, place: Place, what: impl Selector) {
         match self.usual_slot(ctx, place) {
             Some((position, old)) => {
-                self.put(ctx, position, ctx.sets().without(old, what.selection()));
+                self.put(ctx, position, &ctx.sets().without(old, what.selection()));
             }
             None => self.with_editor(ctx, |editor| _ = editor.remove(place, what)),
         }
@@ -63,9 +60,9 @@ impl AttrList {
 
     /// Replaces all attributes at `place` with `set`.
     #[inline]
-    pub fn set(&mut self, ctx: &Context, place: Place, set: &AttrSet) {
+    pub fn set(&mut self, ctx: &Context, place: Place, set: impl AsRef<AttrSet>) {
         match self.usual_slot(ctx, place) {
-            Some((position, _)) => self.put(ctx, position, ctx.sets().adopt(set).id),
+            Some((position, _)) => self.put(ctx, position, &ctx.sets().adopt(set.as_ref())),
             None => self.with_editor(ctx, |editor| _ = editor.set(place, set)),
         }
     }

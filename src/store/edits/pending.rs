@@ -1,10 +1,12 @@
 //! One set that an editor is changing.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 
-use super::set_edits::Change;
+use once_cell::race::OnceBox;
+
 use crate::attr::{Attr, AttrBuilder, AttrMask, Attrs, Selection};
+use crate::store::sets::Change;
 
 /// A builder keeps its strings sorted in one buffer, so each change moves those after it. Past this
 /// many, changes wait in a queue and go in together, which keeps a long batch linear.
@@ -22,7 +24,7 @@ struct Queue {
     /// Each key's new attribute, or `None` to remove it.
     strings: BTreeMap<Box<[u8]>, Option<Attr>>,
     /// The builder with those, if somebody has asked since the last change.
-    merged: OnceLock<AttrBuilder>,
+    merged: OnceBox<AttrBuilder>,
 }
 
 impl Queue {
@@ -36,7 +38,7 @@ impl Queue {
                 merged.remove(&removed);
             }
             merged.extend(self.strings.values().flatten());
-            merged
+            Box::new(merged)
         })
     }
 }
@@ -57,8 +59,8 @@ impl Pending {
 
     /// The builder, to change anything but its strings.
     fn builder(&mut self) -> &mut AttrBuilder {
-        if let Some(merged) = self.queue.as_mut().and_then(|queue| queue.merged.take()) {
-            *self = Pending { builder: merged, queue: None };
+        if let Some(merged) = self.queue.as_ref().and_then(|queue| queue.merged.get()) {
+            *self = Pending::new(merged);
         }
         &mut self.builder
     }

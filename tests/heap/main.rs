@@ -1,17 +1,20 @@
 //! What the store holds on the heap, as a counting allocator sees it.
 
+mod for_ever;
+
 use std::alloc::System;
 use std::sync::{Mutex, MutexGuard};
 
 use irattr::bitcode::Encoder;
 use irattr::module::Reader;
-use irattr::{Attr, AttrBuilder, AttrList, Context, Generations, Kind, Place, Release};
+use irattr::{Attr, AttrBuilder, AttrList, Context, Place, Release};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 const KB: isize = 1024;
+const MB: isize = 1_000_000;
 
 /// Measures from its creation. Only one exists at a time, as the count is the whole process's.
 struct Meter {
@@ -48,7 +51,7 @@ fn distinct_lists(ctx: &Context, count: u64) -> Vec<AttrList> {
         |bytes: u64| ctx.intern(&AttrBuilder::from([Attr::dereferenceable(bytes + 1).unwrap()]));
     let sets: Vec<_> = (0..1000).map(set).collect();
     let list = |n: u64| {
-        let (low, high) = (sets[n as usize % 1000], sets[n as usize / 1000]);
+        let (low, high) = (&sets[n as usize % 1000], &sets[n as usize / 1000]);
         AttrList::from_sets(ctx, [(Place::Return, low), (Place::Param(0), high)])
     };
     (0..count).map(list).collect()
@@ -82,7 +85,7 @@ fn contended_lists_give_their_memory_back() {
 fn single_edits_of_a_long_list_leave_only_the_last() {
     let meter = Meter::start();
     let ctx = Context::new();
-    let set = ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
+    let set = &ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
     let mut list = AttrList::from_sets(&ctx, (0..4000).map(|n| (Place::Param(n), set)));
     (0..4000).for_each(|n| list.add(&ctx, Place::Param(n), Attr::NON_NULL));
     assert_eq!((list.len(), ctx.stats().lists()), (4000, 1));
@@ -108,23 +111,11 @@ fn memory_follows_the_places_in_use_not_the_highest_index() {
 }
 
 #[test]
-fn importing_live_lists_sheds_dead_sets() {
-    let meter = Meter::start();
-    let mut list = AttrList::new();
-    let old = Context::new();
-    (0..10_000).for_each(|n| list.add(&old, Place::Function, Attr::string("n", n.to_string())));
-    drop(old);
-    list = Context::new().import(&list);
-    assert_eq!(list.get(Place::Function).string("n"), Some("9999"));
-    meter.assert_under(64 * KB);
-}
-
-#[test]
 fn a_damaged_count_in_bitcode_allocates_little() {
     let _alone = Meter::start();
     let mut rng = fastrand::Rng::with_seed(11);
     let files: [&[u8]; 2] =
-        [include_bytes!("data/opaque-22.bc"), include_bytes!("data/typed-5.bc")];
+        [include_bytes!("../data/opaque-22.bc"), include_bytes!("../data/typed-5.bc")];
     for clean in files.repeat(2000) {
         // A run of ones makes a count, width or length as large as it can be.
         let (mut bytes, at) = (clean.to_vec(), rng.usize(..clean.len()));
@@ -199,8 +190,13 @@ fn a_context_keeps_1024_dead_lists_and_one_for_each_live_one_up_to_4096() {
     for (live, kept) in [(0, 1024), (1000, 2024), (5000, 4096)] {
         let ctx = Context::new();
         let _lists = distinct_lists(&ctx, live);
-        let sets = Vec::from_iter((1..=10_000).map(|n| ctx.intern(&AttrBuilder::from([sized(n)]))));
-        let make = |n: usize| drop(AttrList::from_sets(&ctx, [(Place::Param(1), sets[n])]));
+        let sets = Vec::from_iter((1..=100).map(|n| ctx.intern(&AttrBuilder::from([sized(n)]))));
+        // Popular sets, which cost a kept list nothing.
+        (0..10).for_each(|_| sets.iter().for_each(|set| _ = ctx.intern(set)));
+        let make = |n: usize| {
+            let pair = [(Place::Param(1), &sets[n % 100]), (Place::Param(2), &sets[n / 100])];
+            drop(AttrList::from_sets(&ctx, pair));
+        };
         (0..10_000).for_each(make);
         // Newest first, since making a list again evicts the oldest.
         let reused = (0..10_000).rev().filter(|&n| requested(|| make(n)).1 == 0).count();
@@ -212,9 +208,9 @@ fn a_context_keeps_1024_dead_lists_and_one_for_each_live_one_up_to_4096() {
 fn long_dead_lists_are_not_kept() {
     let meter = Meter::start();
     let ctx = Context::new();
-    let set = ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
-    for first in 0..500 {
-        AttrList::from_sets(&ctx, (first..first + 100).map(|n| (Place::Param(n), set)));
+    let set = &ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
+    for first in 0..200 {
+        _ = AttrList::from_sets(&ctx, (first..first + 2000).map(|n| (Place::Param(n), set)));
     }
     meter.assert_under(64 * KB);
 }
@@ -230,7 +226,7 @@ fn integer_edits_in_a_batch_do_not_copy_a_wide_set() {
         assert_eq!(editor.finish().get(Place::Function).len(), 20_001);
     });
     assert!(bytes < 4 << 20, "{bytes} bytes");
-    assert_eq!(ctx.stats().sets(), 2);
+    assert_eq!(ctx.stats().sets(), 1);
 }
 
 #[test]
@@ -249,10 +245,10 @@ fn a_wide_set_at_many_places_is_copied_once() {
     assert_linear(|size| {
         let (ctx, wide) = (Context::new(), wide_list(&Context::new(), size));
         let mut editor = wide.edit(&ctx);
-        editor.add(Place::Function, Attr::COLD);
+        _ = editor.add(Place::Function, Attr::COLD);
         for n in 0..size {
-            editor.copy(Place::Function, Place::Param(2 * n));
-            editor.set(Place::Param(2 * n + 1), wide.get(Place::Function));
+            _ = editor.copy(Place::Function, Place::Param(2 * n));
+            _ = editor.set(Place::Param(2 * n + 1), wide.get(Place::Function));
         }
         assert_eq!((editor.finish().len(), ctx.stats().sets()), (2 * size as usize + 1, 2));
     });
@@ -262,12 +258,12 @@ fn a_wide_set_at_many_places_is_copied_once() {
 fn moving_the_parameters_of_a_long_list_does_not_rebuild_it() {
     assert_linear(|size| {
         let ctx = Context::new();
-        let set = ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
+        let set = &ctx.intern(&AttrBuilder::from([Attr::NO_UNDEF]));
         let list = AttrList::from_sets(&ctx, (0..size).map(|n| (Place::Param(n), set)));
         let mut editor = list.edit(&ctx);
         for n in 0..size / 4 {
             editor.remove_param(0).insert_param(n, set).unwrap();
-            editor.add(Place::Param(n), Attr::NON_NULL).remove_param(size / 2);
+            _ = editor.add(Place::Param(n), Attr::NON_NULL).remove_param(size / 2);
         }
         assert_eq!(editor.finish().len(), 3 * size as usize / 4);
     });
@@ -285,24 +281,13 @@ fn no_allocation_grows_with_the_context() {
 }
 
 #[test]
-fn a_list_that_is_forgotten_pins_one_generation() {
-    let meter = Meter::start();
-    let generations = Generations::with_limit(100_000);
-    let (mut forgotten, mut edited) = (AttrList::new(), AttrList::new());
-    forgotten.add(&generations.current(), Place::Function, Attr::COLD);
-    (1..50_000).for_each(|n| edited.add(&generations.current(), Place::Return, sized(n)));
-    meter.assert_under(1024 * KB);
-    assert!(forgotten.has(Place::Function, Kind::COLD));
-}
-
-#[test]
-fn heap_bytes_is_what_the_allocator_sees() {
+fn the_bytes_in_stats_are_what_the_allocator_sees() {
     fn check(fill: impl Fn(&Context, &mut Vec<AttrList>)) {
         let meter = Meter::start();
         let (ctx, mut lists) = (Context::new(), Vec::new());
         fill(&ctx, &mut lists);
         let handles = (lists.capacity() * size_of::<AttrList>()) as isize;
-        let (claimed, held) = (ctx.heap_bytes() as isize, meter.held() - handles);
+        let (claimed, held) = (ctx.stats().bytes() as isize, meter.held() - handles);
         // A little for what the test harness allocates meanwhile.
         assert!((claimed - held).abs() < held * 15 / 100 + 8 * KB, "{claimed} of {held} bytes");
     }
@@ -315,26 +300,11 @@ fn heap_bytes_is_what_the_allocator_sees() {
     check(|ctx, lists| each(ctx, lists, Place::Return, |n| Attr::string("n", n.to_string())));
     check(|ctx, lists| {
         each(ctx, lists, Place::Return, |n| Attr::sret(irattr::Type::named(format!("T{n}"))));
-        ctx.heap_bytes();
-        lists.drain(..).for_each(|list| _ = list.get(Place::Return).as_str());
+        lists.iter().for_each(|list| _ = list.get(Place::Return).as_str());
     });
     // Caches and kept lists.
     check(|ctx, _| (0..40).for_each(|_| drop(distinct_lists(ctx, 1000))));
     check(|ctx, lists| lists.push(wide_list(ctx, 5000)));
-}
-
-#[cfg(feature = "serde")]
-#[test]
-fn deserializing_into_generations_does_not_grow() {
-    let meter = Meter::start();
-    let filler = "x".repeat(1000);
-    for n in 0..10_000 {
-        let json = format!(r#"{{"fn": "\"{n}\"=\"{filler}\""}}"#);
-        let list = Generations::deserialize_list(&mut serde_json::Deserializer::from_str(&json));
-        let set = list.unwrap().get_owned(Place::Function);
-        assert_eq!(serde_json::to_value(&set).and_then(serde_json::from_value).ok(), Some(set));
-    }
-    meter.assert_under(3 * 1024 * KB);
 }
 
 #[test]
@@ -342,11 +312,12 @@ fn a_wide_set_in_many_lists_is_encoded_and_imported_once() {
     assert_linear(|size| {
         let (ctx, other) = (Context::new(), Context::new());
         let mut list = wide_list(&ctx, size);
-        let mut encoder = Encoder::new(Release::LLVM_22);
+        let (mut encoder, mut imported) = (Encoder::new(Release::LLVM_22), AttrList::new());
         for n in 1..=u64::from(size) {
             list.add(&ctx, Place::Return, sized(n));
             assert_eq!(encoder.add(&list).unwrap(), n);
-            assert_eq!(other.import(&list).len(), 2);
+            imported = other.import(&list);
         }
+        assert_eq!(imported, list);
     });
 }

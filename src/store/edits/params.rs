@@ -1,11 +1,13 @@
 //! Edits that follow a change of signature.
 
-use super::context::Context;
+use alloc::format;
+use alloc::vec::Vec;
+
 use super::editor::Editor;
-use super::list::AttrList;
-use super::set::{AttrSet, SetId};
 use crate::Error;
 use crate::attr::{AllocSize, Attr, Kind, Place};
+use crate::store::lists::{AttrList, Context};
+use crate::store::sets::AttrSet;
 
 /// Edits to the parameters as a whole.
 ///
@@ -16,7 +18,12 @@ impl AttrList {
     ///
     /// # Errors
     /// Fails, changing nothing, if parameter `u32::MAX` has attributes, as they would be lost.
-    pub fn insert_param(&mut self, ctx: &Context, index: u32, set: &AttrSet) -> Result<(), Error> {
+    pub fn insert_param(
+        &mut self,
+        ctx: &Context,
+        index: u32,
+        set: impl AsRef<AttrSet>,
+    ) -> Result<(), Error> {
         *self = self.edit(ctx).insert_param(index, set)?.finish();
         Ok(())
     }
@@ -53,14 +60,14 @@ impl Editor<'_> {
     ///
     /// # Errors
     /// Fails if parameter `u32::MAX` has attributes.
-    pub fn insert_param(&mut self, index: u32, set: &AttrSet) -> Result<&mut Self, Error> {
+    pub fn insert_param(
+        &mut self,
+        index: u32,
+        set: impl AsRef<AttrSet>,
+    ) -> Result<&mut Self, Error> {
         let last = Place::Param(u32::MAX);
         if !self.get(last).is_empty() {
             return Err(Error::new(format!("{last} has attributes and cannot move further up")));
-        }
-        // It may be unfinished, and empty all the same.
-        if self.draft.get(last) != SetId::EMPTY {
-            self.clear(last);
         }
         self.draft.insert_param(index);
         self.renumber_alloc_size(|old| old.checked_add(u32::from(old >= index)));
@@ -68,34 +75,29 @@ impl Editor<'_> {
     }
 
     /// Removes parameter `index`.
+    #[must_use = "nothing changes until `finish` returns the new list"]
     pub fn remove_param(&mut self, index: u32) -> &mut Self {
-        if let Some(unfinished) = &mut self.unfinished {
-            unfinished.release(self.draft.get(Place::Param(index)));
-        }
         self.draft.remove_param(index);
         self.renumber_alloc_size(|old| (old != index).then(|| old - u32::from(old > index)));
         self
     }
 
     /// Rearranges the parameters: `sources` gives, for each new one in turn, its old index.
+    #[must_use = "nothing changes until `finish` returns the new list"]
     pub fn permute_params(&mut self, sources: impl IntoIterator<Item = u32>) -> &mut Self {
         let moves: Vec<(u32, u32)> = (0..=u32::MAX).zip(sources).collect();
-        let mut draft = self.draft.without_params();
+        let mut before = self.draft.take_params();
         for &(new, old) in &moves {
-            draft.set(Place::Param(new), self.draft.get(Place::Param(old)));
+            *self.draft.slot_mut(Place::Param(new)) =
+                before.share(Place::Param(old), self.ctx.sets());
         }
-        if let Some(unfinished) = &mut self.unfinished {
-            draft.slots().iter().for_each(|(_, id)| unfinished.retain(id));
-            self.draft.slots().iter().for_each(|(_, id)| unfinished.release(id));
-        }
-        self.draft = draft;
         let renumber = |old| moves.iter().find(|(_, source)| *source == old).map(|(new, _)| *new);
         self.renumber_alloc_size(renumber);
         self
     }
 
     fn renumber_alloc_size(&mut self, renumber: impl Fn(u32) -> Option<u32>) {
-        let Some(old) = self.kinds_of(self.draft.get(Place::Function)).alloc_size() else { return };
+        let Some(old) = self.draft.function_kinds().alloc_size() else { return };
         let renumbered = || {
             let count = match old.count_param() {
                 Some(count) => Some(renumber(count)?),
@@ -103,7 +105,7 @@ impl Editor<'_> {
             };
             AllocSize::new(renumber(old.size_param())?, count).ok()
         };
-        match renumbered() {
+        _ = match renumbered() {
             Some(size) => self.add(Place::Function, Attr::alloc_size(size)),
             None => self.remove(Place::Function, Kind::ALLOC_SIZE),
         };

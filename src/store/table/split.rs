@@ -4,11 +4,12 @@
 //! wait for. This is a row of small tables instead, which gains or loses one at a time (linear
 //! hashing), so no call moves more than about 15,000 entries.
 
-use std::hint::select_unpredictable;
+use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 use hashbrown::HashTable;
 
-use super::hooks::limit;
+use crate::store::hooks::limit;
 
 /// The mean number of entries in a segment at which one more is made. Some hold twice as many.
 /// It is just what a `HashTable` of 8,192 buckets takes, so a segment grows once between splits.
@@ -36,12 +37,6 @@ pub(super) type Spent<T> = Vec<HashTable<T>>;
 /// The segment from which segment `index` is split.
 fn parent_of(index: usize) -> usize {
     index ^ 1 << index.ilog2()
-}
-
-impl<T> Default for SplitTable<T> {
-    fn default() -> Self {
-        SplitTable::new()
-    }
 }
 
 impl<T> SplitTable<T> {
@@ -79,6 +74,7 @@ impl<T: Keyed> SplitTable<T> {
     }
 
     /// Every entry that has `key`.
+    #[inline]
     pub(super) fn all(&self, key: u64) -> impl Iterator<Item = &T> {
         let near_by = self.segment(key).into_iter().flat_map(move |part| part.iter_hash(key));
         near_by.filter(move |entry| entry.key() == key)
@@ -142,7 +138,7 @@ impl<T: Keyed> SplitTable<T> {
     /// Replaces a segment with one of `capacity`, and returns the old one, emptied.
     #[cold]
     fn rebuild(&mut self, index: usize, capacity: usize) -> HashTable<T> {
-        let old = std::mem::replace(&mut self.segments[index], HashTable::with_capacity(capacity));
+        let old = core::mem::replace(&mut self.segments[index], HashTable::with_capacity(capacity));
         self.spread(old)
     }
 
