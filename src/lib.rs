@@ -56,10 +56,12 @@
 //!   spellings.
 //! - `known`, on by default: the attributes of intrinsics and library functions.
 //! - `target-intrinsics`: the [`known`] intrinsics of every target, such as `llvm.x86.rdtsc`.
+//! - `llvm-c`: whole lists to and from the libLLVM that the host links. Only this has `unsafe`.
 //! - `cli`: the `irattr` command.
 
 #![cfg_attr(not(feature = "std"), no_std)]
-#![forbid(unsafe_code)]
+#![cfg_attr(not(feature = "llvm-c"), forbid(unsafe_code))]
+#![cfg_attr(feature = "llvm-c", deny(unsafe_code))]
 
 extern crate alloc;
 
@@ -71,6 +73,9 @@ mod error;
 #[cfg(feature = "known")]
 pub mod known;
 mod lines;
+#[cfg(feature = "llvm-c")]
+#[allow(unsafe_code, reason = "it calls libLLVM")]
+pub mod llvm_c;
 #[cfg(feature = "module")]
 pub mod module;
 #[cfg(feature = "module")]

@@ -28,15 +28,15 @@ def ask(path, vocabulary, is_newest):
     return llvm.release, intrinsics.ask(llvm), library.ask(llvm, vocabulary), size_bits
 
 
-def intrinsic_table(releases, names):
-    """`releases` maps each release to its intrinsics."""
+def intrinsic_table(releases, names, keeps_prototypes=False):
+    """`releases` maps each release to its intrinsics. A prototype that has changed is always kept."""
 
     def history(name):
         found = {release: all_.get(name) for release, all_ in releases.items()}
         has_changed = len({it.instance for it in found.values() if it}) > 1
 
         def entry(it):
-            prototype = it.prototype if has_changed else ""
+            prototype = it.prototype if has_changed or keeps_prototypes else ""
             return int(it.is_overloaded), it.params, table.attribute_list(it.attributes), prototype
 
         return table.history({release: it and entry(it) for release, it in found.items()})
@@ -100,7 +100,7 @@ def write(answers):
     by_release = {release: found for release, (found, _), *_ in answers}
     independent = set().union(*(names for _, (_, names), *_ in answers))
     tables = {
-        "intrinsics": intrinsic_table(by_release, independent),
+        "intrinsics": intrinsic_table(by_release, independent, keeps_prototypes=True),
         "target-intrinsics": intrinsic_table(by_release, set().union(*by_release.values()) - independent),
         "library": library_table({release: facts for release, _, facts, _ in answers}, answers[-1][-1]),
     }

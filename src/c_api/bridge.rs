@@ -14,7 +14,8 @@ use crate::{Error, ErrorKind, Kind, Release, Route, ToRoute};
 ///
 /// Going there, a set is respelled as [`print_for`](crate::text::Printer::print_for) does it.
 /// Coming back, retired kinds are upgraded as the parser does it. The host only turns
-/// [`Record`](super::Record)s into calls, and calls into records: `examples/llvm_c_api` has all that it takes.
+/// [`Record`](super::Record)s into calls, and calls into records. From LLVM 14 on, the
+/// `llvm-c` feature does that too, for whole lists.
 ///
 /// ```
 /// use irattr::c_api::{Bridge, Record};

@@ -41,12 +41,11 @@ pub struct Intrinsics(Release);
 pub(crate) struct Intrinsic<'n> {
     /// The name without the suffixes for overloaded types.
     pub(crate) base: &'n [u8],
-    /// Its type, if that differs between the releases that have it: `void (i64, $0)`. There `$0` is
-    /// the first overloaded type, and a bare `$` is derived from one.
+    /// Its type: `void (i64, $0)`. There `$0` is the first overloaded type, and a bare `$` is derived
+    /// from one. A target's intrinsic has it only if it differs between the releases that have it.
     pub(crate) prototype: Option<&'static str>,
     /// Not counting `...`.
     pub(crate) params: usize,
-    pub(crate) is_overloaded: bool,
     list: Record,
 }
 
@@ -88,7 +87,6 @@ impl Intrinsics {
         let is_overloaded = entry.number() != 0;
         (is_overloaded || suffix.is_empty()).then(|| Intrinsic {
             base: &name[..name.len() - suffix.len()],
-            is_overloaded,
             params: entry.number() as usize,
             list: entry.link(),
             prototype: str::from_utf8(entry.bytes()).ok().filter(|text| !text.is_empty()),

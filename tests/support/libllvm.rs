@@ -93,6 +93,30 @@ impl LibLlvm {
         parsed
     }
 
+    /// Each function of `module`, followed by its calls.
+    pub(crate) fn sites(&self, module: Ref) -> Vec<Ref> {
+        macro_rules! chain {
+            ($owner:expr, $first:ident, $next:ident) => {{
+                let present = |item: Ref| (!item.is_null()).then_some(item);
+                let first = present(call!(self, $first($owner) -> Ref));
+                std::iter::successors(first, move |item| present(call!(self, $next(*item) -> Ref)))
+            }};
+        }
+        // LLVM's numbers for invoke, call and callbr.
+        let is_call =
+            |it: &Ref| [5, 45, 67].contains(&call!(self, LLVMGetInstructionOpcode(*it) -> u32));
+        let mut sites = Vec::new();
+        for function in chain!(module, LLVMGetFirstFunction, LLVMGetNextFunction) {
+            sites.push(function);
+            for block in chain!(function, LLVMGetFirstBasicBlock, LLVMGetNextBasicBlock) {
+                sites.extend(
+                    chain!(block, LLVMGetFirstInstruction, LLVMGetNextInstruction).filter(is_call),
+                );
+            }
+        }
+        sites
+    }
+
     pub(crate) fn print(&self, module: Ref) -> String {
         self.take(call!(self, LLVMPrintModuleToString(module) -> *mut c_char))
     }
@@ -106,7 +130,7 @@ impl LibLlvm {
         self.print(module)
     }
 
-    fn take(&self, message: *mut c_char) -> String {
+    pub(crate) fn take(&self, message: *mut c_char) -> String {
         // SAFETY: LLVM's messages end in a zero.
         let text = unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned();
         call!(self, LLVMDisposeMessage(message));

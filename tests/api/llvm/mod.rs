@@ -2,6 +2,8 @@
 
 mod c_api;
 mod compilers;
+#[cfg(feature = "llvm-c")]
+mod llvm_c;
 mod meaning;
 mod releases;
 mod verifier;
