@@ -44,6 +44,8 @@ fn names() -> impl Iterator<Item = (u16, &'static str)> {
 impl Convention {
     pub(crate) const C: Convention = Convention(0);
     pub(crate) const FAST: Convention = Convention(8);
+    pub(crate) const TAIL: Convention = Convention(18);
+    pub(crate) const SWIFT_TAIL: Convention = Convention(20);
     pub(crate) const X86_STDCALL: Convention = Convention(64);
     pub(crate) const X86_FASTCALL: Convention = Convention(65);
     pub(crate) const ARM_APCS: Convention = Convention(66);

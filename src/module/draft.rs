@@ -198,6 +198,9 @@ impl Draft {
     }
 }
 
+/// The list of the function that a call stands in, if it is a `musttail` call.
+type TailCaller<'a> = Option<&'a AttrList>;
+
 /// Turns draft sites into sites, and makes what they share once.
 struct Sites<'a> {
     forms: &'a [Form],
@@ -211,9 +214,9 @@ struct Sites<'a> {
     types: &'a mut TypeTable,
     /// By form, for a function and for a call.
     untyped: Vec<[Option<Arc<Facts>>; 2]>,
-    typed: HashMap<(usize, Role<'a>, Option<Callee>), Arc<Facts>>,
+    typed: HashMap<(usize, Role<'a>, Option<Callee>, TailCaller<'a>), Arc<Facts>>,
     /// By list and typing, so forms that differ only in their source share one.
-    signatures: HashMap<(u64, usize, Role<'a>), Arc<Signature>>,
+    signatures: HashMap<(u64, usize, Role<'a>, TailCaller<'a>), Arc<Signature>>,
 }
 
 impl<'a> Sites<'a> {
@@ -221,12 +224,12 @@ impl<'a> Sites<'a> {
         let DraftFunction { name, linkage, is_definition, unnamed_addr, alignment, own, calls } =
             function;
         let role = Role::Function { unnamed_addr, is_intrinsic: is_intrinsic(&name) };
-        let site = self.site(own, role, None)?;
-        let calls = calls.into_iter().map(|call| self.call(call)).collect::<Result<_, _>>()?;
+        let site = self.site(own, role, None, own)?;
+        let calls = calls.into_iter().map(|call| self.call(call, own)).collect::<Result<_, _>>()?;
         Ok(Function { name, linkage, site, calls, is_definition, alignment })
     }
 
-    fn call(&mut self, call: DraftSite) -> Result<Site, Error> {
+    fn call(&mut self, call: DraftSite, header: DraftSite) -> Result<Site, Error> {
         let (role, callee) = match self.targets[call.target as usize] {
             Target::Known(callee @ Callee::Function(index)) => (self.callees[index], callee),
             Target::Known(callee @ Callee::InlineAsm) => (Role::AsmCall, callee),
@@ -237,7 +240,7 @@ impl<'a> Sites<'a> {
                 (Role::DirectCall { callee, is_intrinsic: true }, Callee::Other)
             }
         };
-        self.site(call, role, Some(callee))
+        self.site(call, role, Some(callee), header)
     }
 
     fn site(
@@ -245,6 +248,7 @@ impl<'a> Sites<'a> {
         site: DraftSite,
         role: Role<'a>,
         callee: Option<Callee>,
+        header: DraftSite,
     ) -> Result<Site, Error> {
         let (form, list) = (self.forms[site.form], &self.lists[site.form]);
         let Some(typing) = form.typing.filter(|_| !self.typings.is_empty()) else {
@@ -267,16 +271,17 @@ impl<'a> Sites<'a> {
             return Ok(Site { facts: facts.clone(), offset: 0, callee: 0 });
         };
         let sort = callee.map(|callee| callee.with_index(0));
-        let facts = match self.typed.entry((site.form, role, sort)) {
+        let caller = self.typings[typing].is_must_tail.then(|| &self.lists[header.form]);
+        let facts = match self.typed.entry((site.form, role, sort, caller)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let signature = match self.signatures.entry((form.list, typing, role)) {
+                let signature = match self.signatures.entry((form.list, typing, role, caller)) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => {
                         // In bitcode, any number of lists can go with one long signature.
                         let typing = &self.typings[typing];
                         self.types.spend(typing.params.len())?;
-                        new.insert(Arc::new(typing.sign(role, list, self.types)))
+                        new.insert(Arc::new(typing.sign(role, list, caller, self.types)))
                     }
                 };
                 new.insert(Arc::new(Facts {

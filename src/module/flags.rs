@@ -68,7 +68,7 @@ impl Module {
                     ctx.intern(all.add_all(own))
                 });
                 let mut attrs = facts.attrs.clone();
-                attrs.set(ctx, Place::Function, &*set);
+                attrs.set(ctx, Place::Function, set);
                 Arc::new(Facts { attrs, ..Facts::clone(facts) })
             };
             site.facts = new_facts.entry(Arc::as_ptr(facts)).or_insert_with(complete).clone();

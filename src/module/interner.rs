@@ -32,6 +32,11 @@ impl<T> Interner<T> {
         &self.values
     }
 
+    /// For when nothing more will be numbered: a value that is changed is no longer found.
+    pub(super) fn finished_values(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+
     pub(super) fn into_values(self) -> Vec<T> {
         self.values
     }

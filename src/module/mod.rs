@@ -5,7 +5,7 @@
 //! Modules are read as written, apart from retired spellings, and from the protections that a
 //! [module flag](Reader::read) asks for. Unlike LLVM, the reader keeps an
 //! intrinsic's declared attributes, counts `llvm.dbg.*` calls, and drops nothing: a misplaced
-//! attribute is left for [`verify`](crate::rules::Rules::verify) to report.
+//! attribute is left for [`Module::verify`] to report.
 //!
 //! ```
 //! use irattr::module::Reader;
@@ -42,10 +42,10 @@ mod site;
 mod source;
 mod symbols;
 mod typing;
+mod verify;
 
 pub(crate) use convention::Convention;
 pub use edit::{Edit, Edited, Warning};
-pub(crate) use flags::Flag;
 pub use linkage::Linkage;
 pub use model::{Module, Skipped};
 pub use reader::{Reader, is_bitcode};

@@ -21,9 +21,8 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 /// let modules = Reader::new().route(route).read(&Context::new(), text)?;
 /// assert_eq!(modules[0].skipped()[0].to_string(), "line 1: unknown attribute `invented_later(3)`");
 ///
-/// let site = modules[0].functions()[0].site();
-/// let faults = irattr::rules::Rules::ANY.verify(site.attrs(), site.signature().unwrap());
-/// assert_eq!(&text[site.span_of(&faults[0]).unwrap()], "nonnull");
+/// let (function, _, fault) = modules[0].verify(irattr::rules::Rules::ANY).next().unwrap();
+/// assert_eq!(&text[function.site().span_of(&fault).unwrap()], "nonnull");
 /// # Ok::<(), irattr::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]

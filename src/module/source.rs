@@ -21,6 +21,9 @@ pub(super) struct Written {
     pub(super) place: Place,
     pub(super) what: What,
     pub(super) span: Range<usize>,
+    /// Whether it is a word without a value, as the retired ones are. A group is bare unless it
+    /// has `memory(...)`.
+    pub(super) is_bare: bool,
 }
 
 /// What is written, without its value. The order is the one in which LLVM prints.

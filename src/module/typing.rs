@@ -27,8 +27,14 @@ pub(super) enum Role<'a> {
 }
 
 impl Typing {
-    /// Returns the signature of a site that has `list`.
-    pub(super) fn sign(&self, role: Role<'_>, list: &AttrList, types: &mut TypeTable) -> Signature {
+    /// Returns the signature of a site that has `list`. Only a `musttail` call has a `caller`.
+    pub(super) fn sign(
+        &self,
+        role: Role<'_>,
+        list: &AttrList,
+        caller: Option<&AttrList>,
+        types: &mut TypeTable,
+    ) -> Signature {
         let result = types.summary(self.result);
         let mut params: Vec<_> = self.params.iter().map(|param| types.summary(*param)).collect();
         let variadic = self.fixed_params.map(|fixed| params.split_off(fixed.min(params.len())));
@@ -44,6 +50,11 @@ impl Typing {
         };
         if let Some(arguments) = variadic {
             signature = signature.variadic(arguments);
+        }
+        if let Some(caller) = caller {
+            let has_tail_convention =
+                [Convention::TAIL, Convention::SWIFT_TAIL].contains(&self.convention);
+            signature = signature.must_tail(caller.clone(), has_tail_convention);
         }
         with_held_types(signature, list, types)
     }

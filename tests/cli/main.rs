@@ -1,14 +1,8 @@
 //! The `irattr` command, run as its users run it. Most tests are the pages in `cases`, which
 //! `pages.rs` explains. The others need code to make their input or to judge the output.
 
-#[path = "../modules/bitstream.rs"]
-#[allow(dead_code)]
-mod bitstream;
 mod compilers;
-mod containers;
-mod diff;
 mod edit;
-mod files;
 mod inferred;
 mod inline;
 #[cfg(target_os = "linux")]

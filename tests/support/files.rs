@@ -27,16 +27,6 @@ pub(crate) fn assert_up_to_date(file: &Path, text: &str) {
     Assert::new().action_env(DEFAULT_ACTION_ENV).eq(text, stored);
 }
 
-/// The bytes of an archive of these members.
-pub(crate) fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut bytes = b"!<arch>\n".to_vec();
-    for (name, data) in members {
-        bytes.extend(format!("{:<48}{:<10}`\n", format!("{name}/"), data.len()).bytes());
-        bytes.extend(data.iter().chain(&b"\n"[..data.len() % 2]));
-    }
-    bytes
-}
-
 /// A directory that is removed afterwards.
 pub(crate) struct Scratch(tempfile::TempDir);
 

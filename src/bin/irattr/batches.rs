@@ -117,6 +117,18 @@ impl<'a> Batches<'a> {
     /// Gives `consume` each file in order, after reporting what could not be read of it. A file of
     /// which nothing could be read is only reported.
     pub(crate) fn for_each(
+        self,
+        output: &mut Output,
+        mut consume: impl FnMut(Input, &mut Output) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.for_each_unreported(output, |mut input, output| {
+            input.report(output);
+            if input.units.is_empty() { Ok(()) } else { consume(input, output) }
+        })
+    }
+
+    /// Gives `consume` every file in order, and leaves [`Input::report`] to it.
+    pub(crate) fn for_each_unreported(
         mut self,
         output: &mut Output,
         mut consume: impl FnMut(Input, &mut Output) -> io::Result<()>,
@@ -125,15 +137,7 @@ impl<'a> Batches<'a> {
         for (range, kept) in std::mem::take(&mut self.batches) {
             let inputs = kept.unwrap_or_else(|| self.read(range.clone()));
             bar.suspend(|| {
-                for mut input in inputs {
-                    input.errors.drain(..).for_each(|error| output.fail(error));
-                    for unit in &input.units {
-                        output.skip(&unit.name, unit.module.skipped());
-                    }
-                    if !input.units.is_empty() {
-                        consume(input, output)?;
-                    }
-                }
+                inputs.into_iter().try_for_each(|input| consume(input, output))?;
                 output.flush()
             })?;
             bar.inc(range.len() as u64);

@@ -10,7 +10,10 @@ use memchr::memmem;
 use object::archive::{AIX_BIG_MAGIC, Header, MAGIC, TERMINATOR, THIN_MAGIC};
 use object::read::archive::{ArchiveFile, ArchiveMember, ArchiveOffset};
 use object::read::macho::{FatArch, MachOFatFile};
-use object::{FileKind, Object, ObjectKind, ObjectSection};
+use object::{
+    BinaryFormat, FileKind, Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind,
+    SymbolKind,
+};
 
 /// Where `-fembed-bitcode` and rustc put it, the same on Apple's systems, and fat LTO.
 const SECTIONS: [&str; 3] = [".llvmbc", "__bitcode", ".llvm.lto"];
@@ -21,26 +24,37 @@ const OBJECT_SUFFIXES: [&str; 3] = [".o", ".obj", ".bc"];
 /// How deep archives and universal files may nest.
 const MAX_DEPTH: usize = 3;
 
-/// IR from a file, or why some of the file cannot be read.
-pub(crate) struct Part<'a> {
-    /// The archive member, or the architecture of a universal file, that it comes from.
-    pub(crate) member: Option<&'a str>,
-    pub(crate) contents: Result<&'a [u8], String>,
+/// What is found in a file, or in one member of it.
+pub(crate) enum Part<'a> {
+    Ir(&'a [u8]),
+    /// The member has no more. These are the functions that its object exports, if it has one.
+    EndOfIr {
+        symbols: Vec<String>,
+    },
+    /// It has no IR, but may have code. The reason follows "it".
+    Opaque(&'static str),
+    /// Why some of it cannot be read.
+    Damage(String),
+    /// Why the whole file has no IR.
+    NoIr(String),
 }
 
-/// Gives `visit` each piece of bitcode in an object or archive, or any other file as it is.
+/// Gives `visit` each part of an object or archive, or any other file as it is. With a part comes
+/// the name of the archive member, or the architecture of a universal file, that it belongs to.
 ///
 /// `path` locates the members of a thin archive. Standard input has none.
-pub(crate) fn for_each_part(bytes: &[u8], path: Option<&Path>, mut visit: impl FnMut(Part<'_>)) {
-    let Some(format) = Format::of(bytes) else {
-        return visit(Part { member: None, contents: Ok(bytes) });
-    };
+pub(crate) fn for_each_part(
+    bytes: &[u8],
+    path: Option<&Path>,
+    mut visit: impl FnMut(Option<&str>, Part<'_>),
+) {
     let mut walk = Walk { visit: &mut visit, path, names: Vec::new(), parts: 0, lack: None };
+    let Some(format) = Format::of(bytes) else { return walk.bare_ir(bytes) };
     walk.container(format, bytes);
     if walk.parts == 0 {
         let sort = if format == Format::Archive { "archive" } else { "object file" };
         let cause = walk.lack.unwrap_or(Lack::NotEmbedded).explanation();
-        walk.fail(format_args!("this {sort} holds no LLVM bitcode: {cause}"));
+        walk.emit(Part::NoIr(format!("this {sort} holds no LLVM bitcode: {cause}")));
     }
 }
 
@@ -115,25 +129,47 @@ impl Lack {
     }
 }
 
+/// Only these formats have an `ld -r`, which can join code without bitcode to code that has it.
+/// Weak symbols are left out, since code generators make thunks of their own.
+fn exported_functions(file: &object::File<'_>) -> Vec<String> {
+    if ![BinaryFormat::Elf, BinaryFormat::MachO].contains(&file.format()) {
+        return Vec::new();
+    }
+    let is_code =
+        |index| file.section_by_index(index).is_ok_and(|it| it.kind() == SectionKind::Text);
+    let exported = file.symbols().filter(|symbol| {
+        symbol.is_global() && !symbol.is_weak() && symbol.section_index().is_some_and(is_code)
+    });
+    let names =
+        exported.filter(|it| it.kind() != SymbolKind::Data).filter_map(|it| it.name_bytes().ok());
+    names.map(|name| String::from_utf8_lossy(name).into_owned()).collect()
+}
+
 struct Walk<'a> {
-    visit: &'a mut dyn FnMut(Part<'_>),
+    visit: &'a mut dyn FnMut(Option<&str>, Part<'_>),
     path: Option<&'a Path>,
     /// The members that lead to where we are.
     names: Vec<String>,
+    /// How many pieces of IR, whole or damaged, there have been.
     parts: usize,
     /// The most telling cause seen so far.
     lack: Option<Lack>,
 }
 
 impl Walk<'_> {
-    fn emit(&mut self, contents: Result<&[u8], String>) {
+    fn emit(&mut self, part: Part<'_>) {
         let member = (!self.names.is_empty()).then(|| self.names.join("/"));
-        self.parts += 1;
-        (self.visit)(Part { member: member.as_deref(), contents });
+        self.parts += usize::from(matches!(part, Part::Ir(_) | Part::Damage(_)));
+        (self.visit)(member.as_deref(), part);
     }
 
     fn fail(&mut self, message: impl Display) {
-        self.emit(Err(message.to_string()));
+        self.emit(Part::Damage(message.to_string()));
+    }
+
+    fn bare_ir(&mut self, bytes: &[u8]) {
+        self.emit(Part::Ir(bytes));
+        self.emit(Part::EndOfIr { symbols: Vec::new() });
     }
 
     fn container(&mut self, format: Format, bytes: &[u8]) {
@@ -162,8 +198,11 @@ impl Walk<'_> {
         if matches!(file.kind(), ObjectKind::Executable | ObjectKind::Dynamic) {
             self.lack = self.lack.max(Some(Lack::Linked));
         }
+        let (parts_before, mut has_code) = (self.parts, false);
         for section in file.sections() {
             let name = String::from_utf8_lossy(section.name_bytes()?);
+            has_code |= section.kind() == SectionKind::Text && section.size() > 0
+                || matches!(Lack::shown_by(&name), Some(Lack::Gcc | Lack::Bundle));
             if !SECTIONS.contains(&&*name) {
                 self.lack = self.lack.max(Lack::shown_by(&name));
                 continue;
@@ -173,6 +212,11 @@ impl Walk<'_> {
                 Err(error) => self.fail(format_args!("cannot read section `{name}`: {error}")),
             }
         }
+        if self.parts > parts_before {
+            self.emit(Part::EndOfIr { symbols: exported_functions(&file) });
+        } else if has_code {
+            self.emit(Part::Opaque("has machine code and no bitcode"));
+        }
         Ok(())
     }
 
@@ -180,7 +224,7 @@ impl Walk<'_> {
         // A marker is empty or a zero byte, and a linker may have put real bitcode after it.
         match data.iter().position(|&byte| byte != 0).map(|start| &data[start..]) {
             None => self.lack = self.lack.max(Some(Lack::MarkerOnly)),
-            Some(data) if is_bitcode(data) => self.emit(Ok(data)),
+            Some(data) if is_bitcode(data) => self.emit(Part::Ir(data)),
             Some(_) => self.fail(format_args!("section `{name}` does not start as bitcode does")),
         }
     }
@@ -256,14 +300,18 @@ impl Walk<'_> {
 
     fn member(&mut self, name: String, data: Result<Cow<'_, [u8]>, impl Display>) {
         let is_named_as_object = OBJECT_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
+        let (is_text_ir, is_metadata) = (name.ends_with(".ll"), name.ends_with(".rmeta"));
         self.names.push(name);
         match data {
             Err(error) => self.fail(error),
-            Ok(data) if is_bitcode(&data) => self.emit(Ok(&data)),
+            Ok(data) if is_bitcode(&data) || is_text_ir => self.bare_ir(&data),
             Ok(data) => match Format::of(&data) {
                 Some(format) => self.container(format, &data),
                 None if is_named_as_object && !data.is_empty() => {
                     self.fail("it is neither bitcode nor an object of a known format");
+                }
+                None if data.contains(&0) && !is_metadata => {
+                    self.emit(Part::Opaque("is in a format that is not known"))
                 }
                 None => {}
             },

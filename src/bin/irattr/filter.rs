@@ -41,10 +41,12 @@ impl FromStr for Wanted {
 /// What is wrong with an attribute on the command line, where no option makes an unknown one valid.
 pub(crate) fn complaint(error: &Error) -> String {
     let advice = r#"a string attribute needs its quotes, as in '"key"="value"'"#;
-    match (error.message().strip_suffix("`OnUnknown::Keep` keeps it as it is"), error.kind()) {
+    let message = error.message();
+    match (message.strip_suffix("`OnUnknown::Keep` keeps it as it is"), error.kind()) {
         (Some(start), _) => format!("{start}{advice}"),
-        (None, ErrorKind::UnknownAttribute) => format!("{}; {advice}", error.message()),
-        _ => error.message().to_owned(),
+        (None, ErrorKind::UnknownAttribute) if message.ends_with('?') => message.to_owned(),
+        (None, ErrorKind::UnknownAttribute) => format!("{message}; {advice}"),
+        _ => message.to_owned(),
     }
 }
 

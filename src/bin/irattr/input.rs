@@ -9,15 +9,20 @@ use irattr::Context;
 use irattr::module::{Module, Reader};
 
 use crate::container::{Part, for_each_part};
-use crate::output::{InputName, Problem};
+use crate::output::{InputName, Output, Position, Problem};
+use crate::unseen::Unseen;
 
 /// What could be read of one file.
+#[derive(Default)]
 pub(crate) struct Input {
     pub(crate) units: Vec<Unit>,
     /// The file's contents in UTF-8, for showing the line of a fault.
     pub(crate) source: Vec<u8>,
     /// Why the file, or some members of it, could not be read.
     pub(crate) errors: Vec<Problem>,
+    /// Why an object or archive has no IR at all, which is an error too unless a gate excuses it.
+    pub(crate) lack_of_ir: Option<Problem>,
+    pub(crate) unseen: Vec<Unseen>,
 }
 
 /// A module, with where it came from.
@@ -33,24 +38,53 @@ impl Input {
             Err(error) => return Input::unreadable(path, error),
         };
         let (ctx, file) = (Context::new(), InputName::of(path));
-        let (mut units, mut errors) = (Vec::new(), Vec::new());
-        for_each_part(&source, (!is_stdin(path)).then_some(path), |Part { member, contents }| {
+        let mut input = Input::default();
+        // Where the modules of the current member start.
+        let mut first_unit = 0;
+        for_each_part(&source, (!is_stdin(path)).then_some(path), |member, part| {
             let name = InputName { member: member.map(str::to_owned), ..file.clone() };
-            let modules = contents
-                .map_err(|message| name.problem(message))
-                .and_then(|bytes| reader.read(&ctx, bytes).map_err(|error| name.error(&error)));
-            match modules {
-                Ok(modules) => units
-                    .extend(modules.into_iter().map(|module| Unit { name: name.clone(), module })),
-                Err(problem) => errors.push(problem),
+            match part {
+                Part::Ir(bytes) => match reader.read(&ctx, bytes) {
+                    Ok(modules) => input.units.extend(
+                        modules.into_iter().map(|module| Unit { name: name.clone(), module }),
+                    ),
+                    Err(error) => input.errors.push(name.error(&error)),
+                },
+                Part::EndOfIr { symbols } => {
+                    let modules = input.units[first_unit..].iter().map(|unit| &unit.module);
+                    if modules.len() > 0 {
+                        input.unseen.extend(Unseen::beside(&name, modules, &symbols));
+                    }
+                    first_unit = input.units.len();
+                }
+                Part::Opaque(cause) => input.unseen.push(Unseen { name, symbol: None, cause }),
+                Part::Damage(message) => input.errors.push(name.problem(message)),
+                Part::NoIr(message) => input.lack_of_ir = Some(name.problem(message)),
             }
         });
-        Input { units, source, errors }
+        Input { source, ..input }
     }
 
     pub(crate) fn unreadable(path: &Path, cause: impl ToString) -> Input {
-        let errors = vec![InputName::of(path).problem(cause)];
-        Input { units: Vec::new(), source: Vec::new(), errors }
+        Input { errors: vec![InputName::of(path).problem(cause)], ..Input::default() }
+    }
+
+    /// Says what could not be read, and what the reader left out.
+    pub(crate) fn report(&mut self, output: &mut Output) {
+        self.errors.drain(..).chain(self.lack_of_ir.take()).for_each(|error| output.fail(error));
+        for unit in &self.units {
+            output.skip(&unit.name, unit.module.skipped());
+        }
+    }
+
+    /// Also names the members without IR, for a command whose silence would speak for them.
+    pub(crate) fn report_with_members(&mut self, output: &mut Output) {
+        self.report(output);
+        let members = self.unseen.drain(..).filter(|it| it.symbol.is_none());
+        for Unseen { name, cause, .. } in members.filter(|_| !self.units.is_empty()) {
+            let position = Position { name, line: None, column: None };
+            output.skip_one(Problem { position, message: format!("this member, which {cause}") });
+        }
     }
 
     pub(crate) fn modules(&self) -> impl Iterator<Item = &Module> + Clone {

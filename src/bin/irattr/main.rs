@@ -14,11 +14,14 @@ mod input;
 mod interrupts;
 mod list;
 mod losses;
+mod names;
 mod output;
+mod policy;
 mod replace;
 mod rows;
 mod snippet;
 mod stats;
+mod unseen;
 
 use std::io;
 use std::process::ExitCode;
@@ -41,6 +44,10 @@ fn main() -> ExitCode {
         // A reader such as `head` has seen all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             warn(format_args!("cannot write the output: {error}"));
+            Status::Failed
+        }
+        // But a check that was stopped has not passed.
+        Err(_) if matches!(cli.command, Command::Check(_)) && output.status == Status::Fine => {
             Status::Failed
         }
         _ => output.status,

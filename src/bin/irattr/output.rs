@@ -130,13 +130,24 @@ impl Output {
         self.errors.extend(self.is_json.then_some(error));
     }
 
+    /// Fails for a reason that lies in no one file.
+    pub(crate) fn refuse(&mut self, message: impl Display) {
+        self.warn(&message);
+        self.raise(Status::Failed);
+        let name = InputName { file: String::new(), member: None };
+        self.errors.extend(self.is_json.then(|| name.problem(message)));
+    }
+
     pub(crate) fn skip(&mut self, name: &InputName, skipped: &[Skipped]) {
         for item in skipped {
             let position = Position { name: name.clone(), line: item.line(), column: None };
-            self.warn(format_args!("{position}: skipped {}", item.message()));
-            let problem = Problem { position, message: item.message().to_owned() };
-            self.skipped.extend(self.is_json.then_some(problem));
+            self.skip_one(Problem { position, message: item.message().to_owned() });
         }
+    }
+
+    pub(crate) fn skip_one(&mut self, problem: Problem) {
+        self.warn(format_args!("{}: skipped {}", problem.position, problem.message));
+        self.skipped.extend(self.is_json.then_some(problem));
     }
 
     pub(crate) fn style(&self, style: Style) -> Style {

@@ -8,6 +8,7 @@ use super::outline::Outline;
 use super::state::{ListText, Tail, TextReader};
 use crate::lines::count_breaks;
 use crate::module::model::{Module, Skipped};
+use crate::module::source::What;
 use crate::text::lexer::{Class, Token};
 use crate::text::scan::{end_of, find, may_start_prose, prose_end};
 use crate::{AttrBuilder, AttrList, AttrSet, Context, Error, ErrorKind, Kind, Place};
@@ -38,6 +39,7 @@ impl TextReader<'_, '_> {
         std::mem::take(&mut self.names).check_calls(&mut self.draft)?;
         let lists = self.finish_lists()?;
         self.number_skipped_lines();
+        self.mark_groups_with_memory();
         let (text, header) = (self.grammar.lexer.source(), &mut self.draft.header);
         (header.flags, header.idents) = (self.metadata.flags(text), self.metadata.idents(text));
         let TextReader { draft, mut grammar, mut outline, options, .. } = self;
@@ -135,6 +137,15 @@ impl TextReader<'_, '_> {
         attrs.extend(from_groups);
         let cost = copied + attrs.content_bytes();
         (attrs, cost)
+    }
+
+    fn mark_groups_with_memory(&mut self) {
+        let sources = self.draft.sources.finished_values().iter_mut();
+        for written in sources.flat_map(|source| &mut source.written) {
+            if let What::Group(number) = written.what {
+                written.is_bare = !self.groups_with_memory.contains(&number);
+            }
+        }
     }
 
     fn number_skipped_lines(&mut self) {

@@ -101,11 +101,14 @@ impl<'s> TextReader<'s, '_> {
             return None;
         }
         let offset = start - site.start;
-        site.source.written.extend(written.iter().map(|Written { what, span, .. }| Written {
-            place,
-            what: what.clone(),
-            span: offset + span.start..offset + span.end,
-        }));
+        site.source.written.extend(written.iter().map(
+            |Written { what, span, is_bare, .. }| Written {
+                place,
+                what: what.clone(),
+                span: offset + span.start..offset + span.end,
+                is_bare: *is_bare,
+            },
+        ));
         Some(phrase.clone())
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::named::Metadata;
 use super::names::Names;
@@ -27,6 +27,8 @@ pub(super) struct TextReader<'s, 'c> {
     pub(super) result_phrases: Phrases<'s>,
     pub(super) param_phrases: Phrases<'s>,
     pub(super) groups: HashMap<u64, Vec<Attr>>,
+    /// The groups that have `memory(...)`, and not the words that it replaced.
+    pub(super) groups_with_memory: HashSet<u64>,
     pub(super) tails: Interner<Tail>,
     /// For each of the tails, where it first uses a group.
     pub(super) tail_spans: Vec<Range<usize>>,
@@ -87,6 +89,7 @@ impl<'s, 'c> TextReader<'s, 'c> {
             result_phrases: Phrases::default(),
             param_phrases: Phrases::default(),
             groups: HashMap::new(),
+            groups_with_memory: HashSet::new(),
             tails: Interner::default(),
             tail_spans: Vec::new(),
             lists: Interner::default(),
@@ -120,7 +123,8 @@ impl<'s, 'c> TextReader<'s, 'c> {
     pub(super) fn note_written(&mut self, place: Place, start: usize, what: impl FnOnce() -> What) {
         if self.options.signatures {
             let span = start - self.site.start..self.grammar.lexer.used - self.site.start;
-            self.site.source.written.push(Written { place, what: what(), span });
+            let is_bare = !self.grammar.lexer.since(start).ends_with(b")");
+            self.site.source.written.push(Written { place, what: what(), span, is_bare });
         }
     }
 

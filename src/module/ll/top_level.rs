@@ -12,13 +12,13 @@ use crate::module::draft::{DraftAlias, OTHER};
 use crate::module::linkage::Linkage;
 use crate::module::model::header_text;
 use crate::module::site::Callee;
-use crate::module::source::Source;
+use crate::module::source::{Source, What, Written};
 use crate::module::symbols::Global;
 use crate::text::grammar::Run;
 use crate::text::lexer::{Class, Token, decimal};
 use crate::text::words;
 use crate::types::{DataLayout, Shape};
-use crate::{AttrList, Error, Place};
+use crate::{AttrList, Error, Kind, Place};
 
 #[derive(Clone, Copy, PartialEq)]
 enum GlobalSort {
@@ -158,6 +158,10 @@ impl<'s> TextReader<'s, '_> {
         }
         // Of two definitions the last wins, as in LLVM.
         self.groups.insert(number, attrs.iter().collect());
+        let is_memory = |it: &Written| it.what == What::Kind(Kind::MEMORY) && !it.is_bare;
+        if self.site.source.written.iter().any(is_memory) {
+            self.groups_with_memory.insert(number);
+        }
         if self.options.for_editing {
             let span = keyword.start..self.grammar.lexer.used;
             let name = name.start - span.start..name.span().end - span.start;

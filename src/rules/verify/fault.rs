@@ -15,6 +15,7 @@ pub struct Fault {
     kinds: Vec<Kind>,
     keys: Vec<Box<[u8]>>,
     message: String,
+    is_too_new: bool,
 }
 
 impl Fault {
@@ -36,6 +37,12 @@ impl Fault {
     /// Returns the description without the place. Its wording may change.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// Whether it is that the release lacks the kind or the value.
+    #[cfg(feature = "module")]
+    pub(crate) fn is_too_new(&self) -> bool {
+        self.is_too_new
     }
 }
 
@@ -65,7 +72,13 @@ pub(super) struct Report<'a> {
 impl Report<'_> {
     pub(super) fn push(&mut self, kinds: Vec<Kind>, keys: &[&[u8]], message: String) {
         let keys = keys.iter().map(|&key| key.into()).collect();
-        self.faults.push(Fault { place: self.place, kinds, keys, message });
+        self.faults.push(Fault { place: self.place, kinds, keys, message, is_too_new: false });
+    }
+
+    /// Reports an attribute of `kind` that only a later release has.
+    pub(super) fn too_new(&mut self, kind: Kind, message: String) {
+        let (place, kinds, keys) = (self.place, vec![kind], Vec::new());
+        self.faults.push(Fault { place, kinds, keys, message, is_too_new: true });
     }
 
     /// Reports `kind`, if it is present. `complaint` follows its name.

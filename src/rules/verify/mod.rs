@@ -6,8 +6,8 @@ mod must_tail;
 mod strings;
 pub(crate) mod value;
 
+use alloc::format;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 pub use fault::Fault;
 
 use fault::Report;
@@ -118,7 +118,7 @@ fn check_newer(report: &mut Report<'_>) {
         let is_in_place =
             |kind: &Kind| places_in(report.release, *kind).contains(Places::of(report.place));
         if let Some(kind) = attr.kind().filter(is_in_place) {
-            report.push(vec![kind], &[], format!("`{attr}` needs {first}"));
+            report.too_new(kind, format!("`{attr}` needs {first}"));
         }
     }
 }

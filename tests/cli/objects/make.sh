@@ -18,6 +18,8 @@ rm -f thin.a && llvm-ar-22 rcT thin.a a.o b.o
 cc a ,cold -fembed-bitcode -o embedded.tmp
 cc b "" -flto -ffat-lto-objects -o fat.tmp
 ld -r embedded.tmp fat.tmp -o both-sections.o
+cc b "" -o native.tmp
+ld -r embedded.tmp native.tmp -o half-native.o
 for method in zlib zstd; do
     llvm-objcopy-22 --compress-sections=.llvmbc=$method embedded.tmp $method.o
 done

@@ -8,13 +8,15 @@ use crate::filter::{NamePattern, Wanted};
 
 /// Show which attributes each function gained, lost or changed
 #[derive(Args)]
-#[command(after_help = "Example:\n  opt -O2 main.ll | irattr diff main.ll -")]
+#[command(
+    after_help = "Example:\n  opt -O2 main.ll | irattr diff main.ll -\n  irattr diff --summary build-old build-new"
+)]
 pub(crate) struct DiffArgs {
-    /// The file before; `-` is standard input
+    /// The file or directory before; `-` is standard input
     #[arg(value_name = "A")]
     pub(crate) before: PathBuf,
 
-    /// The file after
+    /// The file or directory after
     #[arg(value_name = "B")]
     pub(crate) after: PathBuf,
 
@@ -29,6 +31,10 @@ pub(crate) struct DiffArgs {
     /// Leave out this kind, attribute or string key. May be repeated
     #[arg(long, value_name = "ATTR")]
     pub(crate) ignore: Vec<Wanted>,
+
+    /// Give each distinct change once, with a count and an example
+    #[arg(long)]
+    pub(crate) summary: bool,
 
     /// Also compare each function's calls, by callee
     #[arg(long)]

@@ -10,6 +10,7 @@ mod values;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use irattr::module::Reader;
+use irattr::rules::Rules;
 use irattr::{OnUnknown, Release, Route};
 
 pub(crate) use check::CheckArgs;
@@ -77,7 +78,12 @@ impl Cli {
             (_, true) => OnUnknown::Skip,
             _ => OnUnknown::Fail,
         };
-        Reader::new().route(Route::new().writer(self.writer).on_unknown(on_unknown))
+        // Whether a module flag protects anything depends on the release that compiles it.
+        let reader = match &self.command {
+            Command::Check(args) => args.llvm.and_then(Rules::release),
+            _ => None,
+        };
+        Reader::new().route(Route::new().writer(self.writer).reader(reader).on_unknown(on_unknown))
     }
 }
 

@@ -29,5 +29,5 @@ pub(super) fn writer(text: &str) -> Result<Release, String> {
 }
 
 pub(super) fn rules(text: &str) -> Result<Rules, String> {
-    Rules::of(release_from(22, text)?).map_err(|error| error.to_string())
+    Rules::of(release(text)?).map_err(|error| error.to_string())
 }

@@ -12,6 +12,7 @@ use crate::input::Unit;
 use crate::output::{Output, Position, Status, printable};
 use crate::rows::{PlaceName, SiteName};
 use crate::snippet::{Excerpt, Positions};
+use crate::unseen::Unseen;
 
 /// A fault of one site, or a finding about two.
 #[derive(Serialize)]
@@ -66,10 +67,56 @@ impl<'a> Reporter<'a> {
         if self.output.is_json {
             return self.output.json_item(entry);
         }
-        let renderer = if self.output.has_colour { Renderer::styled() } else { Renderer::plain() };
+        let renderer = renderer(self.output);
         let excerpt = span.map(|span| Excerpt::around(self.source, span));
         writeln!(self.output.stdout, "{}\n", render(&renderer, entry, excerpt.as_ref()))
     }
+}
+
+/// It has all the fields of an [`Entry`], so that a script need not tell the two apart.
+#[derive(Serialize)]
+struct UnseenEntry {
+    #[serde(flatten)]
+    position: Position,
+    message: String,
+    function: Option<String>,
+    site: (),
+    place: (),
+    kinds: [(); 0],
+    keys: [(); 0],
+    check: &'static str,
+}
+
+/// Code that a gate could not judge, which fails it.
+pub(super) fn write_unseen(unseen: &Unseen, output: &mut Output) -> io::Result<()> {
+    let Unseen { name, symbol, cause } = unseen;
+    let function = symbol.as_ref().map(|symbol| format!("@{symbol}"));
+    let subject = function.as_deref().unwrap_or("this member");
+    let message = format!("{subject} cannot be judged: it {cause}");
+    output.raise(Status::Found);
+    if output.is_json {
+        let position = Position { name: name.clone(), line: None, column: None };
+        let (site, place, kinds, keys) = ((), (), [], []);
+        let check = "unseen";
+        return output.json_item(UnseenEntry {
+            position,
+            message,
+            function,
+            site,
+            place,
+            kinds,
+            keys,
+            check,
+        });
+    }
+    let excuse = symbol.as_ref().or(name.member.as_ref()).unwrap_or(&name.file);
+    let title = Level::ERROR.primary_title(format!("{name}: {}", printable(&message)));
+    let help = Level::HELP.message(format!("`--except '{}'` lets it pass", printable(excuse)));
+    writeln!(output.stdout, "{}\n", renderer(output).render(&[title.element(help)]))
+}
+
+fn renderer(output: &Output) -> Renderer {
+    if output.has_colour { Renderer::styled() } else { Renderer::plain() }
 }
 
 fn render(renderer: &Renderer, entry: &Entry<'_>, excerpt: Option<&Excerpt>) -> String {

@@ -1,48 +1,43 @@
 //! The faults that LLVM's verifier finds in one function or call.
 
-use std::collections::HashSet;
 use std::io;
 
 use irattr::Kind;
+use irattr::module::Function;
 use irattr::rules::Rules;
 
 use super::report::{Entry, Reporter};
-use crate::rows::{PlaceName, sites};
+use crate::rows::{PlaceName, SiteName};
 
 /// Returns how many sites could not be checked.
 pub(super) fn verify(rules: Rules, reporter: &mut Reporter<'_>) -> io::Result<usize> {
-    let mut unchecked = 0;
-    // Most sites share their list and signature with many others, so each pair is verified once.
-    let mut sound = HashSet::new();
-    for function in reporter.unit.module.functions() {
-        for (name, site) in sites(function) {
-            let Some(signature) = site.signature() else {
-                unchecked += 1;
-                continue;
+    let module = &reporter.unit.module;
+    let mut faults = module.verify(rules).peekable();
+    while let Some((function, call, first)) = faults.next() {
+        let site = call.map_or(function.site(), |call| &function.calls()[call]);
+        let mut of_site = vec![first];
+        while let Some((.., fault)) =
+            faults.next_if(|next| std::ptr::eq(next.0, function) && next.1 == call)
+        {
+            of_site.push(fault);
+        }
+        of_site.sort_by_cached_key(|fault| site.span_of(fault).map(|span| span.start));
+        for fault in &of_site {
+            let span = site.span_of(fault);
+            let entry = Entry {
+                position: reporter.position(span.as_ref()),
+                message: fault.message(),
+                function: function.name(),
+                site: call.map_or(SiteName::Own, SiteName::Call),
+                place: PlaceName(fault.place()),
+                kinds: fault.kinds().iter().copied().map(Kind::name).collect(),
+                keys: fault.keys().map(String::from_utf8_lossy).collect(),
+                check: None,
+                callee: None,
             };
-            let pair = (site.attrs(), std::ptr::from_ref(signature));
-            if sound.contains(&pair) {
-                continue;
-            }
-            let faults = rules.verify(site.attrs(), signature);
-            sound.extend(faults.is_empty().then_some(pair));
-            let mut faults = Vec::from_iter(faults.iter().map(|f| (site.span_of(f), f)));
-            faults.sort_by_key(|(span, _)| span.as_ref().map(|span| span.start));
-            for (span, fault) in faults {
-                let entry = Entry {
-                    position: reporter.position(span.as_ref()),
-                    message: fault.message(),
-                    function: function.name(),
-                    site: name,
-                    place: PlaceName(fault.place()),
-                    kinds: fault.kinds().iter().copied().map(Kind::name).collect(),
-                    keys: fault.keys().map(String::from_utf8_lossy).collect(),
-                    check: None,
-                    callee: None,
-                };
-                reporter.write(&entry, span)?;
-            }
+            reporter.write(&entry, span)?;
         }
     }
-    Ok(unchecked)
+    let sites = module.functions().iter().flat_map(Function::sites);
+    Ok(sites.filter(|site| site.signature().is_none()).count())
 }

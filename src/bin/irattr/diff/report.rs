@@ -1,126 +1,167 @@
-//! What `diff` found, and its text.
+//! What `diff` found.
 
-use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::rc::Rc;
 
-use anstyle::{AnsiColor, Style};
-use serde::Serialize;
+use irattr::Place;
+use serde::{Serialize, Serializer};
 
-use crate::output::{Output, printable};
+use super::changes::{Change, ListChanges, SetChanges};
+use crate::output::printable;
 use crate::rows::{PlaceName, SiteName};
 
 #[derive(Default, Serialize)]
 pub(super) struct Report {
+    /// They go into JSON one at a time, since many may share one long list of changes.
+    #[serde(skip)]
     pub(super) functions: Vec<Changed>,
     pub(super) only_before: Vec<String>,
     pub(super) only_after: Vec<String>,
-    totals: BTreeMap<String, Totals>,
+    /// For directories, the paths that only A has, and only B.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) files_only_before: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) files_only_after: Option<Vec<String>>,
+}
+
+/// It displays as `@helper in util.o`.
+#[derive(Serialize)]
+pub(super) struct Name {
+    pub(super) function: String,
+    /// Given only when directories are compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) file: Option<String>,
+    /// Given only where the name alone is ambiguous.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) member: Option<String>,
 }
 
 #[derive(Serialize)]
 pub(super) struct Changed {
-    pub(super) function: String,
-    /// Given only where the name alone is ambiguous.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) member: Option<String>,
-    pub(super) changes: Vec<Change>,
+    #[serde(flatten)]
+    pub(super) name: Name,
+    #[serde(serialize_with = "with_places")]
+    pub(super) changes: ListChanges,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) calls: Vec<ChangedCall>,
 }
 
 #[derive(Serialize)]
 pub(super) struct ChangedCall {
-    pub(super) callee: String,
+    #[serde(serialize_with = "as_text")]
+    pub(super) callee: Rc<str>,
     pub(super) before: Option<SiteName>,
     pub(super) after: Option<SiteName>,
-    pub(super) changes: Vec<Change>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Change {
-    pub(super) place: PlaceName,
-    pub(super) attribute: String,
-    pub(super) before: Option<String>,
-    pub(super) after: Option<String>,
+    #[serde(serialize_with = "with_places")]
+    pub(super) changes: ListChanges,
 }
 
 #[derive(Default, Serialize)]
-struct Totals {
-    gained: usize,
-    lost: usize,
-    changed: usize,
+pub(super) struct Totals {
+    pub(super) gained: usize,
+    pub(super) lost: usize,
+    pub(super) changed: usize,
 }
 
-/// `@helper in util.o`
-pub(super) fn qualified(name: &str, member: Option<&str>) -> String {
-    member.map_or_else(|| name.to_owned(), |member| format!("{name} in {}", printable(member)))
+/// All the places at which one set changed in one way.
+pub(super) struct Occurrences<'r> {
+    pub(super) changes: &'r SetChanges,
+    pub(super) is_in_call: bool,
+    /// `fn`, `ret` or `arg`.
+    pub(super) place: &'static str,
+    pub(super) count: usize,
+    pub(super) example: &'r Name,
 }
 
 impl Report {
+    /// What only one side has, with the letter of that side and whether they are files.
+    pub(super) fn lone(&self) -> [(char, bool, &[String]); 4] {
+        [
+            ('A', false, &self.only_before),
+            ('B', false, &self.only_after),
+            ('A', true, self.files_only_before.as_deref().unwrap_or_default()),
+            ('B', true, self.files_only_after.as_deref().unwrap_or_default()),
+        ]
+    }
+
     pub(super) fn is_empty(&self) -> bool {
-        self.functions.is_empty() && self.only_before.is_empty() && self.only_after.is_empty()
+        self.functions.is_empty() && self.lone().iter().all(|(.., names)| names.is_empty())
     }
 
-    pub(super) fn add(&mut self, changed: Changed) {
-        let of_calls = changed.calls.iter().flat_map(|call| &call.changes);
-        for change in changed.changes.iter().chain(of_calls) {
-            let totals = self.totals.entry(change.attribute.clone()).or_default();
-            match (&change.before, &change.after) {
-                (None, _) => totals.gained += 1,
-                (_, None) => totals.lost += 1,
-                _ => totals.changed += 1,
-            }
-        }
-        self.functions.push(changed);
-    }
-
-    pub(super) fn write_text(&self, output: &mut Output) -> io::Result<()> {
-        let [green, red] = [AnsiColor::Green, AnsiColor::Red].map(|c| output.style(c.on_default()));
-        let bold = output.style(Style::new().bold());
-        for Changed { function, member, changes, calls } in &self.functions {
-            writeln!(output.stdout, "{bold}{}{bold:#}", qualified(function, member.as_deref()))?;
-            write_changes(output, "  ", changes)?;
-            for ChangedCall { callee, before, after, changes } in calls {
-                let (style, sites) = match (before, after) {
-                    (Some(a), None) => (red, format!("only in A: {a}")),
-                    (None, Some(b)) => (green, format!("only in B: {b}")),
-                    (Some(a), Some(b)) if a != b => (Style::new(), format!("{a} -> {b}")),
-                    _ => (Style::new(), String::from_iter(before.map(|site| site.to_string()))),
+    /// In the order of their first appearance. Each list of changes is read once.
+    pub(super) fn occurrences(&self) -> Vec<Occurrences<'_>> {
+        let sites = self.functions.iter().flat_map(|Changed { name, changes, calls }| {
+            let of_calls = calls.iter().map(move |call| (&call.changes, true, name));
+            [(changes, false, name)].into_iter().chain(of_calls)
+        });
+        let lists = tally(sites.map(|site| ((Rc::as_ptr(site.0), site.1), site, 1)));
+        let sets = lists.into_iter().flat_map(|((list, is_in_call, example), count)| {
+            list.iter().map(move |(place, changes)| {
+                let place = match place {
+                    Place::Function => "fn",
+                    Place::Return => "ret",
+                    Place::Param(_) => "arg",
                 };
-                writeln!(output.stdout, "  {style}{sites} of {callee}{style:#}")?;
-                write_changes(output, "    ", changes)?;
+                let first = Occurrences { changes, is_in_call, place, count, example };
+                ((Rc::as_ptr(changes), is_in_call, place), first, count)
+            })
+        });
+        tally(sets).into_iter().map(|(first, count)| Occurrences { count, ..first }).collect()
+    }
+
+    pub(super) fn totals(&self) -> BTreeMap<&str, Totals> {
+        let mut all = BTreeMap::<&str, Totals>::new();
+        for Occurrences { changes, count, .. } in self.occurrences() {
+            for change in changes.iter() {
+                let totals = all.entry(&change.attribute).or_default();
+                match (&change.before, &change.after) {
+                    (None, _) => totals.gained += count,
+                    (_, None) => totals.lost += count,
+                    _ => totals.changed += count,
+                }
             }
         }
-        let out = &mut output.stdout;
-        for (style, side, names) in [(red, 'A', &self.only_before), (green, 'B', &self.only_after)]
-        {
-            names
-                .iter()
-                .try_for_each(|name| writeln!(out, "{style}only in {side}: {name}{style:#}"))?;
-        }
-        if !self.totals.is_empty() {
-            writeln!(out, "\n{bold} gained    lost changed  attribute{bold:#}")?;
-        }
-        self.totals.iter().try_for_each(|(name, Totals { gained, lost, changed })| {
-            writeln!(out, "{gained:>7} {lost:>7} {changed:>7}  {name}")
-        })
+        all
     }
 }
 
-fn write_changes(output: &mut Output, indent: &str, changes: &[Change]) -> io::Result<()> {
-    for Change { place, before, after, .. } in changes {
-        let (colour, sign) = match (before, after) {
-            (None, _) => (AnsiColor::Green, '+'),
-            (_, None) => (AnsiColor::Red, '-'),
-            _ => (AnsiColor::Yellow, '~'),
-        };
-        let (style, place) = (output.style(colour.on_default()), place.to_string());
-        let values = Vec::from_iter([before, after].into_iter().flatten().map(String::as_str));
-        writeln!(
-            output.stdout,
-            "{indent}{style}{sign} {place:<5} {}{style:#}",
-            values.join(" -> ")
-        )?;
+/// For each key in order, its first item and the sum of its counts.
+pub(super) fn tally<K: Eq + std::hash::Hash, T>(
+    items: impl IntoIterator<Item = (K, T, usize)>,
+) -> Vec<(T, usize)> {
+    let (mut positions, mut sums) = (HashMap::new(), Vec::new());
+    for (key, item, count) in items {
+        let position = *positions.entry(key).or_insert(sums.len());
+        sums.extend((position == sums.len()).then_some((item, 0)));
+        sums[position].1 += count;
     }
-    Ok(())
+    sums
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.function)?;
+        match [&self.file, &self.member].map(|part| part.as_deref().map(printable)) {
+            [Some(file), Some(member)] => write!(f, " in {file}({member})"),
+            [Some(part), None] | [None, Some(part)] => write!(f, " in {part}"),
+            [None, None] => Ok(()),
+        }
+    }
+}
+
+fn as_text<S: Serializer>(text: &Rc<str>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(text)
+}
+
+fn with_places<S: Serializer>(list: &ListChanges, serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Placed<'a> {
+        place: PlaceName,
+        #[serde(flatten)]
+        change: &'a Change,
+    }
+    serializer.collect_seq(list.iter().flat_map(|(place, changes)| {
+        changes.iter().map(|change| Placed { place: PlaceName(*place), change })
+    }))
 }

@@ -5,11 +5,10 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use irattr::module::{Function, Global, Linkage};
-use irattr::{AttrSet, Place};
 
-use super::names::Naming;
 use crate::filter::{NamePattern, picks};
 use crate::input::{Input, Unit};
+use crate::names::Naming;
 
 #[derive(Clone, Copy)]
 pub(super) enum Subject<'m> {
@@ -49,13 +48,6 @@ impl<'m> Item<'m> {
 
     pub(super) fn member(&self) -> Option<&'m str> {
         self.unit.name.member.as_deref()
-    }
-
-    pub(super) fn sets(&self) -> Vec<(Place, &'m AttrSet)> {
-        match self.subject {
-            Subject::Function(function) => function.attrs().iter().collect(),
-            Subject::Variable(variable) => vec![(Place::Function, variable.attrs())],
-        }
     }
 
     pub(super) fn definition(&self) -> Option<&'m Function> {

@@ -8,12 +8,12 @@ use crate::filter::{NamePattern, without_marker};
 use crate::output::printable;
 
 #[derive(Clone, Copy)]
-pub(super) struct Naming {
-    pub(super) demangle: bool,
+pub(crate) struct Naming {
+    pub(crate) demangle: bool,
 }
 
 impl Naming {
-    pub(super) fn name<'m>(self, printed: &'m str, symbol: &[u8]) -> Cow<'m, str> {
+    pub(crate) fn name<'m>(self, printed: &'m str, symbol: &[u8]) -> Cow<'m, str> {
         if !self.demangle {
             return printed.into();
         }
@@ -24,7 +24,7 @@ impl Naming {
     }
 
     /// Whether `pattern` is the demangled name, with or without C++'s types.
-    pub(super) fn matches(self, pattern: &NamePattern, symbol: &[u8]) -> bool {
+    pub(crate) fn matches(self, pattern: &NamePattern, symbol: &[u8]) -> bool {
         let forms = [DemangleOptions::new(), DemangleOptions::new().no_params().no_return_type()];
         let mut names = forms.iter().filter_map(|options| demangled(symbol, options));
         self.demangle && names.any(|name| pattern.matches_text(&name))
@@ -46,7 +46,7 @@ fn demangled(symbol: &[u8], options: &DemangleOptions) -> Option<String> {
 }
 
 /// ThinLTO adds `.llvm.` and a hash of the module to a local name that it exports.
-fn without_module_hash(name: &str) -> &str {
+pub(crate) fn without_module_hash(name: &str) -> &str {
     match name.rsplit_once(".llvm.") {
         Some((stem, hash)) if hash.bytes().all(|byte| byte.is_ascii_digit()) => stem,
         _ => name,
