@@ -1,4 +1,4 @@
-// The rows of rows.rs and reasoning.rs on LLVM's own AttributeList.
+// The rows of rows.rs and two_sided.rs on LLVM's own AttributeList.
 // Takes the workload file, then answers each line "ROW ROUTE" on standard input with
 // "COST CHECKSUM". The caller tries each route and keeps the fastest.
 
@@ -26,6 +26,7 @@ using Clock = std::chrono::steady_clock;
 using Lists = std::vector<AttributeList>;
 
 constexpr int REPEATS = 8, SLOW_REPEATS = 3, THREAD_PASSES = 8, CALL_STRIDE = 16;
+constexpr size_t SIZES = 512, ROWS_A_PASS = 8;
 constexpr uint64_t FIRST_NEW_SIZE = 1 << 24;
 constexpr unsigned FUNCTION = AttributeList::FunctionIndex, RETURN = 0, PARAM = 1;
 constexpr std::pair<unsigned, Attribute::AttrKind> FLAGS[6] = {
@@ -427,7 +428,7 @@ static Sample bestSample(auto sample) {
   return {best([&] { return (last = sample()).cost; }, SLOW_REPEATS), last.checksum};
 }
 
-static double onceOnTwoThreads(auto pass) {
+static double onceOnTwoThreads(size_t eachPass, auto pass) {
   std::barrier ready(2);
   Clock::time_point starts[2], ends[2];
   auto run = [&](int thread) {
@@ -440,11 +441,11 @@ static double onceOnTwoThreads(auto pass) {
   std::thread first(run, 0), second(run, 1);
   first.join(), second.join();
   auto time = std::max(ends[0], ends[1]) - std::min(starts[0], starts[1]);
-  return nanos(time) / (2 * THREAD_PASSES * workload.sites.size());
+  return nanos(time) / (2 * THREAD_PASSES * eachPass);
 }
 
 static double onTwoThreads(auto pass) {
-  return best([&] { return onceOnTwoThreads(pass); }, SLOW_REPEATS);
+  return best([&] { return onceOnTwoThreads(workload.sites.size(), pass); }, SLOW_REPEATS);
 }
 
 template <class Built> static Sample toggleOnTwoThreads(std::array<Built *, 2> built, auto &&mutex) {
@@ -453,6 +454,32 @@ template <class Built> static Sample toggleOnTwoThreads(std::array<Built *, 2> b
     built[thread]->toggle(edited[thread], 0, mutex);
   double cost = onTwoThreads([&](int thread, int n) { built[thread]->toggle(edited[thread], n + 1, mutex); });
   return {cost, checksum(edited[0]) + checksum(edited[1])};
+}
+
+static Sample buildOnTwoThreads() {
+  Built<Route::Array> built;
+  LLVMContext &context = built.context;
+  std::vector<AttributeSet> sizes;
+  for (size_t n = 0; n < SIZES; ++n)
+    sizes.push_back(AttributeSet::get(context, {Attribute::get(context, Attribute::Dereferenceable, FIRST_NEW_SIZE + n)}));
+  constexpr size_t eachPass = ROWS_A_PASS * SIZES;
+  struct alignas(64) {
+    Lists lists;
+  } made[2];
+  for (auto &[lists] : made)
+    lists.reserve(THREAD_PASSES * eachPass);
+  std::mutex mutex;
+  double cost = onceOnTwoThreads(eachPass, [&](int thread, int pass) {
+    size_t first = (thread * THREAD_PASSES + pass) * eachPass;
+    for (size_t n = first; n < first + eachPass; ++n) {
+      AttributeSet function = built.lists[n % built.lists.size()].getFnAttrs();
+      std::unique_lock guard(mutex);
+      AttributeList list = AttributeList::get(context, function, sizes[n / SIZES], sizes[n % SIZES]);
+      guard.unlock();
+      made[thread].lists.push_back(list);
+    }
+  });
+  return {cost, checksum(made[0].lists) + checksum(made[1].lists)};
 }
 
 static double heapInUse() {
@@ -531,6 +558,8 @@ template <Route route> static Sample measure(const std::string &row) {
     return bestSample([&, sets = distinctSets()] { return built->print(sets); });
   if (row == "threads_shared")
     return toggleOnTwoThreads<Built>({built.get(), built.get()}, std::mutex());
+  if (row == "threads_build")
+    return bestSample(buildOnTwoThreads);
 
   Built other;
   std::array<Built *, 2> own = {built.get(), &other};

@@ -2,12 +2,12 @@
 
 mod flat;
 mod locked;
-mod reasoning;
 mod report;
 mod rows;
 mod store;
 #[path = "../support/mod.rs"]
 mod support;
+mod two_sided;
 #[path = "../workload/mod.rs"]
 mod workload;
 
@@ -75,6 +75,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// The ways in which LLVM's API can do the work of `row`. `llvm.cpp` describes them.
 fn llvm_routes(row: &str) -> &'static [&'static str] {
     match row.split('_').next() {
+        _ if row == "threads_build" => &["array"],
         Some("build") => &["array", "builder"],
         Some("edit" | "threads") => &["array", "builder", "method"],
         _ => &["array"],
@@ -84,8 +85,8 @@ fn llvm_routes(row: &str) -> &'static [&'static str] {
 /// Runs one row once on each contender, all of which must arrive at the same results.
 fn take_turns(best: &mut Best, workload: &Workload, llvm: Option<&mut Peer>, others: bool) {
     let row = best.row.name;
-    let reasoned = reasoning::measure(row, workload);
-    let ours = reasoned.unwrap_or_else(|| measure::<Context>(row, workload));
+    let two_sided = two_sided::measure(row, workload);
+    let ours = two_sided.unwrap_or_else(|| measure::<Context>(row, workload));
     let keep = |least: &mut Option<f64>, name: &str, sample: Sample| {
         assert_eq!(sample.checksum, ours.checksum, "{name} did other work on `{row}`");
         *least = Some(least.map_or(sample.cost, |least| least.min(sample.cost)));
@@ -96,7 +97,7 @@ fn take_turns(best: &mut Best, workload: &Workload, llvm: Option<&mut Peer>, oth
             keep(least, "LLVM", llvm.ask(&format!("{row} {route}")));
         }
     }
-    if others && reasoned.is_none() {
+    if others && two_sided.is_none() {
         keep(&mut best.internment, "ArcIntern", measure::<Internment>(row, workload));
         keep(&mut best.plain_vec, "Vec", measure::<PlainVec>(row, workload));
         if row.starts_with("threads") || row == "clone" {

@@ -53,10 +53,10 @@ const REPEATS: usize = 8;
 /// The same for a row that builds a store for each repeat, or makes many passes in each.
 const SLOW_REPEATS: usize = 3;
 /// Passes over the sites by each of two threads, so that starting them counts for little. Even.
-const THREAD_PASSES: usize = 8;
+pub(crate) const THREAD_PASSES: usize = 8;
 
 /// More bytes than any `dereferenceable` of the workload has.
-const FIRST_NEW_SIZE: u64 = 1 << 24;
+pub(crate) const FIRST_NEW_SIZE: u64 = 1 << 24;
 
 /// Site `n` has flag `n % 6` added, or removed if it has it.
 const FLAGS: [(Place, Kind); 6] = [
@@ -208,12 +208,20 @@ fn distinct_sets(workload: &Workload) -> Vec<(usize, Place)> {
     slots.filter(|(_, (_, attrs))| seen.insert(attrs)).map(|(n, (place, _))| (n, *place)).collect()
 }
 
-fn best_sample(mut sample: impl FnMut() -> Sample) -> Sample {
+pub(crate) fn best_sample(mut sample: impl FnMut() -> Sample) -> Sample {
     (0..SLOW_REPEATS).map(|_| sample()).min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap()
 }
 
-/// The least time from the first thread's start to the last one's end, over all their operations.
-pub(crate) fn on_two_threads<T: Send>(
+fn on_two_threads<T: Send>(
+    states: &mut [T; 2],
+    sites: usize,
+    pass: impl Fn(&mut T, usize) + Sync,
+) -> f64 {
+    best_of_few(|| once_on_two_threads(states, sites, &pass))
+}
+
+/// The time from the first thread's start to the last one's end, over all their operations.
+pub(crate) fn once_on_two_threads<T: Send>(
     states: &mut [T; 2],
     sites: usize,
     pass: impl Fn(&mut T, usize) + Sync,
@@ -225,15 +233,11 @@ pub(crate) fn on_two_threads<T: Send>(
         (0..THREAD_PASSES).for_each(|n| pass(state, n));
         (start, Instant::now())
     };
-    let repeat = |_| {
-        let [a, b] = std::thread::scope(|scope| {
-            let threads = states.each_mut().map(|state| scope.spawn(|| run(state)));
-            threads.map(|thread| thread.join().unwrap())
-        });
-        a.1.max(b.1) - a.0.min(b.0)
-    };
-    let least = (0..SLOW_REPEATS).map(repeat).min().unwrap();
-    least.as_nanos() as f64 / (2 * THREAD_PASSES * sites) as f64
+    let [a, b] = std::thread::scope(|scope| {
+        let threads = states.each_mut().map(|state| scope.spawn(|| run(state)));
+        threads.map(|thread| thread.join().unwrap())
+    });
+    (a.1.max(b.1) - a.0.min(b.0)).as_nanos() as f64 / (2 * THREAD_PASSES * sites) as f64
 }
 
 fn toggle_on_two_threads<S: Store>(built: [&Built<S>; 2]) -> Sample {

@@ -12,7 +12,7 @@ use core::sync::atomic::{AtomicU16, AtomicUsize, Ordering::Relaxed};
 use once_cell::race::OnceBox;
 
 use crate::attr::spelling::Style;
-use crate::attr::{Attr, AttrIter, Attrs, Extra, Scalars};
+use crate::attr::{Attr, AttrIter, Attrs, Extra, Kind, Scalars, Word};
 use crate::store::hash;
 use crate::store::hooks::visible;
 use crate::store::table::{WeakTable, arc_bytes};
@@ -239,15 +239,25 @@ impl AttrSet {
     /// No less than the set can ever hold, which it does once its text has been rendered.
     #[inline]
     pub(super) fn most_bytes(&self) -> usize {
-        /// Enough for the name and payload of a kind, as an average over any set.
-        const TEXT_PER_KIND: usize = 32;
-        /// `memory` and `nofpclass` can each be far longer than that.
-        const LONG_PAYLOADS: usize = 256;
+        /// Enough for any name, or one with a number.
+        const TEXT_PER_KIND: usize = 48;
+        /// For all the payloads that are spelt as lists of words.
+        const WORDY_TEXT: usize = 256;
+        const WORDY: Word = Word::of(Kind::MEMORY)
+            .union(Word::of(Kind::NO_FP_CLASS))
+            .union(Word::of(Kind::CAPTURES))
+            .union(Word::of(Kind::ALLOC_KIND))
+            .union(Word::of(Kind::DENORMAL_FP_ENV));
         /// A byte may be printed as an escape of three, and is also held as it is.
         const PER_EXTRA_BYTE: usize = 4;
         let extra = self.extra().map_or(0, Extra::heap_bytes);
-        let of_kinds = TEXT_PER_KIND * self.scalars().word.count() + LONG_PAYLOADS;
-        arc_bytes::<SetNode>() + of_kinds + extra.saturating_mul(PER_EXTRA_BYTE)
+        let word = self.scalars().word;
+        let of_kinds =
+            TEXT_PER_KIND * word.count() + WORDY_TEXT * usize::from(word.intersects(WORDY));
+        arc_bytes::<SetNode>()
+            + size_of::<String>()
+            + of_kinds
+            + extra.saturating_mul(PER_EXTRA_BYTE)
     }
 
     /// What keeping the set for reuse would add to the bytes that its context keeps already.

@@ -2,22 +2,29 @@
 
 use std::hint::black_box;
 
-use irattr::Place::{Function, Param};
+use irattr::Place::{Function, Param, Return};
 use irattr::reason::{CallSite, Null};
 use irattr::rules::intersect_lists;
-use irattr::{Access, AttrList, Captures, Context, Kind, MemoryEffects};
+use irattr::{Access, Attr, AttrBuilder, AttrList, Captures, Context, Kind, MemoryEffects};
 
-use crate::rows::{Built, best, checksum, timed};
+use crate::rows::{
+    Built, FIRST_NEW_SIZE, THREAD_PASSES, best, best_sample, checksum, once_on_two_threads, timed,
+};
 use crate::support::peer::Sample;
 use crate::workload::Workload;
 
 /// Only every so many sites become calls, so that LLVM's instructions fit the processor's cache.
 const CALL_STRIDE: usize = 16;
 
+/// The sets that `threads_build` combines. Each pass makes as many lists for each of [`ROWS_A_PASS`].
+const SIZES: usize = 512;
+const ROWS_A_PASS: usize = 8;
+
 pub(crate) fn measure(row: &str, workload: &Workload) -> Option<Sample> {
     match row {
         "call_query" => Some(query_calls(&Built::<Context>::new(workload).lists)),
         "intersect" => Some(intersect_neighbours(&Built::new(workload))),
+        "threads_build" => Some(best_sample(|| build_on_two_threads(workload))),
         _ => None,
     }
 }
@@ -63,4 +70,24 @@ fn intersect_neighbours(built: &Built<Context>) -> Sample {
         timed(pairs.len(), || results.extend(pairs.iter().map(merge)))
     });
     Sample { cost, checksum: checksum::<Context>(&results) }
+}
+
+/// Each list has a site's function attributes, and a pair of sizes that no other has. All are kept.
+fn build_on_two_threads(workload: &Workload) -> Sample {
+    let Built { store: ctx, lists: sites, .. } = Built::<Context>::new(workload);
+    let sized = |bytes| ctx.intern(&AttrBuilder::from([Attr::dereferenceable(bytes).unwrap()]));
+    let sizes = Vec::from_iter((FIRST_NEW_SIZE..).take(SIZES).map(sized));
+    let each_pass = ROWS_A_PASS * SIZES;
+    let mut states = [0, 1].map(|thread| (thread, Vec::with_capacity(THREAD_PASSES * each_pass)));
+    let cost = once_on_two_threads(&mut states, each_pass, |(thread, made), pass| {
+        let first = (*thread * THREAD_PASSES + pass) * each_pass;
+        made.extend((first..first + each_pass).map(|n| {
+            let function = sites[n % sites.len()].get(Function);
+            let sets =
+                [(Function, function), (Return, &sizes[n / SIZES]), (Param(0), &sizes[n % SIZES])];
+            AttrList::from_sets(&ctx, sets)
+        }));
+    });
+    let [first, second] = states.map(|(_, made)| checksum::<Context>(&made));
+    Sample { cost, checksum: first.wrapping_add(second) }
 }
