@@ -27,7 +27,7 @@ using Clock = std::chrono::steady_clock;
 using Kind = Attribute::AttrKind;
 
 // replay.rs has the same.
-constexpr size_t STRETCH = 4096;
+constexpr size_t STRETCH = 1024;
 constexpr unsigned FUNCTION = AttributeList::FunctionIndex, PARAM = AttributeList::FirstArgIndex;
 
 static LLVMContext context;
@@ -43,23 +43,40 @@ struct Operand {
 struct Call {
   AttributeList list;
   unsigned index;
-  Operand operand;
+  // The operand's kind, and its place in `operands`. A call is small, so that fetching it costs little.
+  uint8_t kind;
+  uint16_t operand;
 };
+
+static std::vector<Operand> operands;
+static std::vector<std::string> operandTexts;
 
 struct Question {
   std::vector<Call> calls;
   // The least nanoseconds that each stretch of calls has taken.
   std::vector<double> least;
+  unsigned rounds = 0;
 };
 
 static StringMap<Question> questions;
 
 static void record(StringRef question, const AttributeList *list, unsigned index, Operand operand) {
-  static BumpPtrAllocator keys;
-  if (isRecording) {
-    operand.key = operand.key.copy(keys);
-    questions[question].calls.push_back({*list, index, operand});
+  if (!isRecording)
+    return;
+  static StringMap<unsigned> numbers;
+  std::string text = operand.attr.isValid() ? "attr " + operand.attr.getAsString()
+                     : operand.kind         ? "kind " + Attribute::getNameFromAttrKind(operand.kind).str()
+                                            : "key " + operand.key.str();
+  // A flag that is added by its kind and one that is added whole take different methods.
+  auto [entry, isNew] = numbers.try_emplace(char(operand.kind) + text, operands.size());
+  if (isNew) {
+    operand.key = entry->first().take_back(operand.key.size());
+    operands.push_back(operand);
+    operandTexts.push_back(text);
   }
+  if (entry->second > UINT16_MAX)
+    report_fatal_error("the passes name too many different attributes");
+  questions[question].calls.push_back({*list, index, uint8_t(operand.kind), uint16_t(entry->second)});
 }
 
 // Declares `name` as the method `symbol`, with the list as its first parameter, and starts the
@@ -151,10 +168,11 @@ static void writeTrace(const char *path) {
   std::error_code error;
   raw_fd_ostream out(path, error);
   DenseMap<AttributeList, unsigned> lists;
-  StringMap<unsigned> operands;
+  for (const std::string &text : operandTexts)
+    out << text << '\n';
   for (auto &[name, question] : questions) {
     out << "question " << name << '\n';
-    for (auto &[list, index, operand] : question.calls) {
+    for (auto &[list, index, kind, operand] : question.calls) {
       auto [listEntry, isNewList] = lists.try_emplace(list, lists.size());
       if (isNewList) {
         out << "list\n";
@@ -162,34 +180,32 @@ static void writeTrace(const char *path) {
           if (list.hasAttributesAtIndex(at))
             out << "set " << at << ' ' << list.getAsString(at) << '\n';
       }
-      std::string text = operand.attr.isValid() ? "attr " + operand.attr.getAsString()
-                         : operand.kind         ? "kind " + Attribute::getNameFromAttrKind(operand.kind).str()
-                                                : "key " + operand.key.str();
-      auto [operandEntry, isNewOperand] = operands.try_emplace(text, operands.size());
-      if (isNewOperand)
-        out << text << '\n';
-      // Equal keys get one address, as the literals of the passes had.
-      if (!operand.key.empty())
-        operand.key = operandEntry->first().take_back(operand.key.size());
-      out << listEntry->second << ' ' << index << ' ' << operandEntry->second << '\n';
+      out << listEntry->second << ' ' << index << ' ' << operand << '\n';
     }
   }
-  static StringMap<unsigned> keptForTheirKeys = std::move(operands);
 }
 
 static void replay(StringRef name, auto ask) {
-  auto &[calls, least] = questions[name];
+  auto &[calls, least, rounds] = questions[name];
+  // Which loop is faster depends on the question, so they take turns and the better counts.
+  bool isUnrolled = rounds++ % 2;
   least.resize(divideCeil(calls.size(), STRETCH), INFINITY);
   uint64_t checksum = 0;
   for (size_t n = 0; n < least.size(); ++n) {
     ArrayRef<Call> stretch = ArrayRef(calls).drop_front(n * STRETCH).take_front(STRETCH);
     // A pass has its operands at hand, so fetching them from the trace is not timed.
     for (const Call &call : stretch)
-      asm volatile("" : : "r"(call.index), "r"(call.operand.attr.getRawPointer()));
+      asm volatile("" : : "r"(call.index));
     least[n] = std::min(least[n], nanosOf([&] {
       uint64_t sum = 0;
-      for (const Call &call : stretch)
-        sum += ask(&call.list, call.index, call.operand);
+      if (isUnrolled) {
+#pragma GCC unroll 4
+        for (const Call &call : stretch)
+          sum += ask(&call.list, call.index, call);
+      } else {
+        for (const Call &call : stretch)
+          sum += ask(&call.list, call.index, call);
+      }
       asm volatile("" : "+r"(sum));
       checksum += sum;
     }));
@@ -204,7 +220,7 @@ int main(int, char **argv) {
   writeTrace(argv[2]);
 
   using List = const AttributeList *;
-  using What = const Operand &;
+  using What = const Call &;
   std::cout << std::fixed;
   for (std::string name; std::cin >> name;) {
     if (name == "ready") {
@@ -213,29 +229,29 @@ int main(int, char **argv) {
       LLVMContext fresh;
       std::cout << optimise(argv[1], fresh) << " 0" << std::endl;
     } else if (name == "has_fn") {
-      replay(name, [](List list, unsigned, What what) { return hasFn(list, what.kind); });
+      replay(name, [](List list, unsigned, What what) { return hasFn(list, Kind(what.kind)); });
     } else if (name == "has") {
-      replay(name, [](List list, unsigned index, What what) { return has(list, index, what.kind); });
+      replay(name, [](List list, unsigned index, What what) { return has(list, index, Kind(what.kind)); });
     } else if (name == "get") {
-      replay(name, [](List list, unsigned index, What what) { return get(list, index, what.kind).isValid(); });
+      replay(name, [](List list, unsigned index, What what) { return get(list, index, Kind(what.kind)).isValid(); });
     } else if (name == "memory") {
       replay(name, [](List list, unsigned, What) { return memory(list).onlyReadsMemory(); });
     } else if (name == "has_string") {
-      replay(name, [](List list, unsigned, What what) { return hasString(list, what.key); });
+      replay(name, [](List list, unsigned, What what) { return hasString(list, operands[what.operand].key); });
     } else if (name == "get_string") {
-      replay(name, [](List list, unsigned index, What what) { return getString(list, index, what.key).isValid(); });
+      replay(name, [](List list, unsigned index, What what) { return getString(list, index, operands[what.operand].key).isValid(); });
     } else if (name == "find") {
-      replay(name, [](List list, unsigned, What what) { return somewhere(list, what.kind, nullptr); });
+      replay(name, [](List list, unsigned, What what) { return somewhere(list, Kind(what.kind), nullptr); });
     } else if (name == "dereferenceable") {
       replay(name, [](List list, unsigned index, What) { return dereferenceable(list, index - PARAM); });
     } else if (name == "alignment") {
       replay(name, [](List list, unsigned index, What) { return alignment(list, index - PARAM).valueOrOne().value(); });
     } else if (name == "add") {
       replay(name, [](List list, unsigned index, What what) {
-        return *list != (what.kind ? addFlag(list, context, index, what.kind) : add(list, context, index, what.attr));
+        return *list != (what.kind ? addFlag(list, context, index, Kind(what.kind)) : add(list, context, index, operands[what.operand].attr));
       });
     } else if (name == "remove") {
-      replay(name, [](List list, unsigned index, What what) { return *list != removeKind(list, context, index, what.kind); });
+      replay(name, [](List list, unsigned index, What what) { return *list != removeKind(list, context, index, Kind(what.kind)); });
     } else {
       std::cerr << "there is no question `" << name << "`\n";
       return 1;

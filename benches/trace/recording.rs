@@ -13,33 +13,34 @@ use std::collections::HashMap;
 use irattr::{Attr, AttrList, Context, Kind, Place};
 
 /// What a call names. Each question reads the field that it needs.
-#[derive(Clone)]
-pub(crate) struct Operand<'t> {
+#[derive(Clone, Copy)]
+pub(crate) struct Operand {
     pub(crate) kind: Kind,
-    pub(crate) key: &'t str,
-    /// An index into [`Recording::attrs`].
-    pub(crate) attr: u32,
+    /// Into [`Recording::keys`] or [`Recording::attrs`].
+    pub(crate) index: u32,
 }
 
-pub(crate) struct Call<'t> {
+pub(crate) struct Call {
     pub(crate) list: AttrList,
     pub(crate) place: Place,
-    pub(crate) operand: Operand<'t>,
+    pub(crate) operand: Operand,
 }
 
 pub(crate) struct Recording<'t> {
     pub(crate) ctx: Context,
+    pub(crate) keys: Vec<&'t str>,
     pub(crate) attrs: Vec<Attr>,
     /// By question, in the order in which they were made.
-    pub(crate) calls: HashMap<&'t str, Vec<Call<'t>>>,
+    pub(crate) calls: HashMap<&'t str, Vec<Call>>,
 }
 
 impl<'t> Recording<'t> {
     pub(crate) fn read(text: &'t str) -> Recording<'t> {
-        let (ctx, mut attrs, mut calls) = (Context::new(), Vec::new(), HashMap::new());
+        let (ctx, mut calls) = (Context::new(), HashMap::new());
+        let (mut keys, mut attrs) = (Vec::new(), Vec::new());
         let (mut lists, mut operands) = (Vec::<AttrList>::new(), Vec::new());
         let mut of_question = &mut Vec::new();
-        let unused = Operand { kind: Kind::COLD, key: "", attr: 0 };
+        let unused = Operand { kind: Kind::COLD, index: 0 };
         for line in text.lines() {
             let (tag, rest) = line.split_once(' ').unwrap_or((line, ""));
             let place_and_rest = || {
@@ -54,19 +55,22 @@ impl<'t> Recording<'t> {
                     lists.last_mut().unwrap().set(&ctx, place, ctx.parse(place, text).unwrap());
                 }
                 "kind" => operands.push(Operand { kind: rest.parse().unwrap(), ..unused }),
-                "key" => operands.push(Operand { key: rest, ..unused }),
+                "key" => {
+                    operands.push(Operand { index: keys.len() as u32, ..unused });
+                    keys.push(rest);
+                }
                 "attr" => {
-                    operands.push(Operand { attr: attrs.len() as u32, ..unused });
+                    operands.push(Operand { index: attrs.len() as u32, ..unused });
                     attrs.push(rest.parse().unwrap());
                 }
                 list => {
                     let (place, operand) = place_and_rest();
                     let list = lists[list.parse::<usize>().unwrap()].clone();
-                    let operand = operands[operand.parse::<usize>().unwrap()].clone();
+                    let operand = operands[operand.parse::<usize>().unwrap()];
                     of_question.push(Call { list, place, operand });
                 }
             }
         }
-        Recording { ctx, attrs, calls }
+        Recording { ctx, keys, attrs, calls }
     }
 }

@@ -12,7 +12,7 @@ use crate::support::peer::Sample;
 pub(crate) const QUESTIONS: [(&str, &str); 11] = [
     ("has_fn", "`list.has(Function, kind)`"),
     ("has", "`list.has(place, kind)`"),
-    ("get", "`list.get(place).get(kind)`"),
+    ("get", "`list.attr(place, kind)`"),
     ("memory", "`list.memory()`"),
     ("has_string", "`list.has_string(Function, key)`"),
     ("get_string", "`list.get(place).string_bytes(key)`"),
@@ -23,41 +23,42 @@ pub(crate) const QUESTIONS: [(&str, &str); 11] = [
     ("remove", "`list.remove(ctx, place, kind)`"),
 ];
 
-/// So many calls are timed together. They fit the processor's cache, and an interruption spoils few.
-const STRETCH: usize = 4096;
+/// So many calls are timed together. They fit the processor's first cache, or fetching them would
+/// take longer than answering, and an interruption spoils few.
+const STRETCH: usize = 1024;
 
 /// One question's calls, and the least nanoseconds that each stretch of them has taken.
 pub(crate) struct Replay<'r> {
     question: &'static str,
     recording: &'r Recording<'r>,
-    pub(crate) calls: &'r [Call<'r>],
+    pub(crate) calls: &'r [Call],
     least: Vec<f64>,
+    /// Of the last round of edits.
+    results: Vec<AttrList>,
 }
 
 impl<'r> Replay<'r> {
     pub(crate) fn new(question: &'static str, recording: &'r Recording<'r>) -> Option<Replay<'r>> {
         let calls = recording.calls.get(question)?;
         let least = vec![f64::INFINITY; calls.len().div_ceil(STRETCH)];
-        Some(Replay { question, recording, calls, least })
+        Some(Replay { question, recording, calls, least, results: Vec::new() })
     }
 
     /// Asks every call once more. The cost is the least so far, for all calls together.
     pub(crate) fn round(&mut self) -> Sample {
-        let Recording { ctx, attrs, .. } = self.recording;
+        let Recording { ctx, keys, attrs, .. } = self.recording;
+        let key = |call: &Call| keys[call.operand.index as usize];
         let reads = MemoryEffects::new(Access::READ);
         match self.question {
             "has_fn" => self.time(|call| call.list.has(Place::Function, call.operand.kind)),
             "has" => self.time(|call| call.list.has(call.place, call.operand.kind)),
-            "get" => self.time(|call| {
-                // The attribute is made, although the sum only needs to know of it.
-                call.list.get(call.place).get(call.operand.kind).map(black_box).is_some()
-            }),
+            "get" => self.time(|call| call.list.attr(call.place, call.operand.kind).is_some()),
             "memory" => self.time(|call| reads.contains(call.list.memory())),
             "has_string" => {
-                self.time(|call| call.list.has_string(Place::Function, call.operand.key))
+                self.time(|call| call.list.has_string(Place::Function, key(call)))
             }
             "get_string" => self.time(|call| {
-                call.list.get(call.place).string_bytes(call.operand.key).map(black_box).is_some()
+                call.list.get(call.place).string_bytes(key(call)).is_some()
             }),
             "find" => self.time(|call| call.list.find(call.operand.kind).is_some()),
             "dereferenceable" => {
@@ -67,7 +68,7 @@ impl<'r> Replay<'r> {
                 self.time(|call| call.list.alignment(call.place).map_or(1, Align::bytes))
             }
             "add" => self.time_edit(|list, call| {
-                list.add(ctx, call.place, attrs[call.operand.attr as usize].clone());
+                list.add(ctx, call.place, attrs[call.operand.index as usize].clone());
             }),
             "remove" => {
                 self.time_edit(|list, call| list.remove(ctx, call.place, call.operand.kind))
@@ -76,25 +77,35 @@ impl<'r> Replay<'r> {
         }
     }
 
-    /// The trace's list must stay as it is, so we also pay for a copy of the handle, and its drop.
-    fn time_edit(&mut self, edit: impl Fn(&mut AttrList, &Call<'_>)) -> Sample {
-        self.time(|call| {
-            let mut list = call.list.clone();
-            edit(&mut list, call);
-            !AttrList::ptr_eq(&list, &call.list)
-        })
+    /// Each edit has a handle of its own, as an instruction does. From the second round on its result
+    /// exists already, as it does in LLVM, which frees nothing.
+    fn time_edit(&mut self, edit: impl Fn(&mut AttrList, &Call)) -> Sample {
+        let mut lists = Vec::from_iter(self.calls.iter().map(|call| call.list.clone()));
+        let mut handles = lists.iter_mut();
+        let sample = self.time(|call| {
+            let list = handles.next().unwrap();
+            edit(list, call);
+            !AttrList::ptr_eq(list, &call.list)
+        });
+        self.results = lists;
+        sample
     }
 
     // Never inlined, so that profilers can tell the questions apart.
     #[inline(never)]
-    fn time<T: Into<u64>>(&mut self, ask: impl Fn(&Call<'_>) -> T) -> Sample {
+    fn time<T: Into<u64>>(&mut self, mut ask: impl FnMut(&Call) -> T) -> Sample {
         let mut checksum = 0;
         for (stretch, least) in self.calls.chunks(STRETCH).zip(&mut self.least) {
             // A pass has its operands at hand, so fetching them from the trace is not timed.
             stretch.iter().for_each(|call| _ = black_box((call.place, call.operand.kind)));
             let start = Instant::now();
-            checksum +=
-                black_box(black_box(stretch).iter().map(|call| ask(call).into()).sum::<u64>());
+            // Four at a time, as in `llvm.cpp`, or the loop would be a fifth of what is timed.
+            let (fours, rest) = black_box(stretch).as_chunks();
+            let mut sum = 0;
+            for [a, b, c, d] in fours {
+                sum += ask(a).into() + ask(b).into() + ask(c).into() + ask(d).into();
+            }
+            checksum += black_box(rest.iter().fold(sum, |sum, call| sum + ask(call).into()));
             *least = least.min(start.elapsed().as_nanos() as f64);
         }
         Sample { cost: self.least.iter().sum(), checksum }

@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
+use super::branchless::either;
 use super::extra::{ALL_BYTES, Extra, NO_EXTRA, Object};
 use super::row::Payload;
 use super::{
@@ -142,9 +143,9 @@ impl Attrs {
     }
 
     /// Returns the value of the string attribute `key`, which is empty for a bare `"key"`.
-    #[inline]
+    #[inline(always)]
     pub fn string_bytes(&self, key: impl AsRef<[u8]>) -> Option<&[u8]> {
-        self.extra.as_ref()?.strings.get(key.as_ref())
+        either(self.extra.as_deref(), &NO_EXTRA).strings.get(key.as_ref())
     }
 
     /// Returns the value of the string attribute `key`, if it is present and is UTF-8.

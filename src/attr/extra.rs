@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::strings::{KeyFilter, Strings};
+use super::strings::Strings;
 use super::{ByteRanges, IntRange, Kind, Type, UnknownAttr};
 
 /// The count that stands for "all of them" in [`Object::Bytes`]: the word without a size.
@@ -77,11 +77,6 @@ impl Extra {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.entries.is_empty() && self.strings.len() == 0
-    }
-
-    #[inline]
-    pub(crate) fn key_filter(&self) -> KeyFilter {
-        self.strings.key_filter()
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 mod attribute;
 mod attrs;
+pub(crate) mod branchless;
 mod builder;
 pub(crate) mod escape;
 mod extra;
@@ -17,6 +18,7 @@ pub(crate) mod row;
 mod scalars;
 pub(crate) mod spelling;
 mod strings;
+mod summary;
 mod table;
 mod unknown;
 mod value_type;
@@ -45,5 +47,5 @@ pub(crate) use kind::describe_unknown;
 pub(crate) use mask::Selection;
 pub(crate) use payload::WideInt;
 pub(crate) use scalars::Scalars;
-pub(crate) use strings::KeyFilter;
-pub(crate) use word::{KindFilter, Word};
+pub(crate) use summary::{Halves, Summary};
+pub(crate) use word::Word;

@@ -34,43 +34,44 @@ pub(super) struct Strings {
     entries: Vec<Entry>,
     /// Each key and its value, in that order and without gaps.
     bytes: Vec<u8>,
-    /// The [`key_bit`] of each key, and perhaps of some since removed. It rules out most absent keys
-    /// without a search.
-    key_bits: u64,
+    /// Has each key, and perhaps some since removed.
+    filter: KeyFilter,
 }
 
-/// Many keys are equally long, but few of those also end alike.
-#[inline]
-fn key_position(key: &[u8]) -> u32 {
-    (key.len() as u32).wrapping_add(key.last().map_or(0, |&last| last.into()))
-}
-
-#[inline]
-fn key_bit(key: &[u8]) -> u64 {
-    1 << (key_position(key) % u64::BITS)
-}
-
-/// What a list knows of the keys of a set: their bits, folded in half.
-#[derive(Clone, Copy)]
-pub(crate) struct KeyFilter(u32);
+/// Rules out nearly all absent keys without a search.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct KeyFilter([u64; 2]);
 
 impl KeyFilter {
-    pub(crate) const EMPTY: KeyFilter = KeyFilter(0);
+    const EMPTY: KeyFilter = KeyFilter([0; 2]);
+
+    /// Many keys are equally long, but few of those also have the same bytes at the end and middle.
+    #[inline]
+    fn bits(key: &[u8]) -> Option<[u64; 2]> {
+        const GOLDEN_RATIO: u32 = 0x9E37_79B9;
+        let (last, middle) = (*key.last()?, key[key.len() / 2]);
+        let sample = u32::from_le_bytes([last, middle, key.len() as u8, 0]);
+        // The top twelve bits are mixed best, and a shift counts only six.
+        let hash = sample.wrapping_mul(GOLDEN_RATIO);
+        Some([hash >> 26, hash >> 20].map(|shift| 1_u64.wrapping_shl(shift)))
+    }
 
     #[inline]
-    pub(crate) fn may_have(self, key: &[u8]) -> bool {
-        self.0 & 1 << (key_position(key) % u32::BITS) != 0
+    fn add(&mut self, key: &[u8]) {
+        if let Some([first, second]) = KeyFilter::bits(key) {
+            self.0 = [self.0[0] | first, self.0[1] | second];
+        }
+    }
+
+    #[inline]
+    fn may_have(&self, key: &[u8]) -> bool {
+        KeyFilter::bits(key).is_none_or(|[first, second]| self.0[0] & first != 0 && self.0[1] & second != 0)
     }
 }
 
 impl Strings {
     pub(super) const fn new() -> Strings {
-        Strings { entries: Vec::new(), bytes: Vec::new(), key_bits: 0 }
-    }
-
-    #[inline]
-    pub(super) fn key_filter(&self) -> KeyFilter {
-        KeyFilter((self.key_bits | self.key_bits >> u32::BITS) as u32)
+        Strings { entries: Vec::new(), bytes: Vec::new(), filter: KeyFilter::EMPTY }
     }
 
     #[inline]
@@ -95,11 +96,13 @@ impl Strings {
         Some(self.entries.iter().map(|at| (&text[at.start..at.key_end], &text[at.key_end..at.end])))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, key: &[u8]) -> Option<&[u8]> {
-        if self.key_bits & key_bit(key) == 0 {
-            return None;
-        }
+        if self.filter.may_have(key) { self.look_up(key) } else { None }
+    }
+
+    #[inline(never)]
+    fn look_up(&self, key: &[u8]) -> Option<&[u8]> {
         let entry = if self.len() <= SCAN_LIMIT {
             let same_length = |entry: &&Entry| entry.key_end - entry.start == key.len();
             self.entries.iter().filter(same_length).find(|entry| entry.key(&self.bytes) == key)?
@@ -117,7 +120,7 @@ impl Strings {
     #[inline]
     fn push_parts<const N: usize>(&mut self, parts: [&[u8]; N], key: &[u8]) {
         let start = self.bytes.len();
-        self.key_bits |= key_bit(key);
+        self.filter.add(key);
         parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
         self.entries.push(Entry { start, key_end: start + key.len(), end: self.bytes.len() });
     }
@@ -155,7 +158,7 @@ impl Strings {
         let found = self.search(key);
         let (Ok(at) | Err(at)) = found;
         let start = self.entries[at].start;
-        self.key_bits |= key_bit(key);
+        self.filter.add(key);
         if found.is_err() {
             self.entries.insert(at, Entry { start, key_end: start, end: start });
         }
@@ -182,7 +185,7 @@ impl Strings {
         let mut copy = Strings {
             entries: Vec::with_capacity(self.len() + 1),
             bytes: Vec::with_capacity(self.bytes.len() + key.len() + value.len()),
-            key_bits: self.key_bits,
+            filter: self.filter,
         };
         copy.entries.extend_from_slice(&self.entries);
         copy.bytes.extend_from_slice(&self.bytes);
@@ -237,7 +240,7 @@ impl Strings {
     pub(super) fn clear(&mut self) {
         self.entries.clear();
         self.bytes.clear();
-        self.key_bits = 0;
+        self.filter = KeyFilter::EMPTY;
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

@@ -6,16 +6,15 @@
 //! | 6 upward   | one bit per kind                     |
 //! | 122 to 127 | `alignstack` as log2 + 1, 0 for none |
 //!
-//! The kinds of results and parameters get the lowest bits, so that no two of them share a bit in a
-//! [`KindFilter`].
+//! The kinds that results and parameters usually have get the lowest bits, so that a [`Summary`](super::Summary) is
+//! little more than the word cut short.
 
 use bitflags::bitflags;
 
-use super::row::Places;
 use super::{Align, Kind};
 
 const FIELD_BITS: u32 = 6;
-const FIELD_MASK: u128 = (1 << FIELD_BITS) - 1;
+pub(super) const FIELD_MASK: u128 = (1 << FIELD_BITS) - 1;
 const STACK_ALIGN_SHIFT: u32 = u128::BITS - FIELD_BITS;
 
 const _: () = assert!(
@@ -36,19 +35,48 @@ bitflags! {
     }
 }
 
-const BIT_OF_KIND: [u8; Kind::COUNT] = {
-    let mut bits = [0; Kind::COUNT];
-    let (mut lowest, mut highest) = (FIELD_BITS as u8, FIELD_BITS as u8 + Kind::COUNT as u8);
-    let mut row = 0;
-    while row < Kind::COUNT {
-        if Kind::from_row(row).row().places.intersects(Places::PARAM.union(Places::RETURN)) {
-            bits[row] = lowest;
-            lowest += 1;
-        } else {
-            highest -= 1;
-            bits[row] = highest;
+/// The bits of `align` and of the [`USUAL`] kinds.
+pub(super) const USUAL_BITS: u32 = 31;
+
+/// What clang and rustc put on results and parameters, but for the rarest.
+const USUAL: [Kind; (USUAL_BITS - FIELD_BITS) as usize] = [
+    Kind::ALIGN,
+    Kind::ALLOC_PTR,
+    Kind::BY_VAL,
+    Kind::CAPTURES,
+    Kind::DEAD_ON_RETURN,
+    Kind::DEAD_ON_UNWIND,
+    Kind::DEREFERENCEABLE,
+    Kind::DEREFERENCEABLE_OR_NULL,
+    Kind::IMM_ARG,
+    Kind::INITIALIZES,
+    Kind::IN_REG,
+    Kind::NON_NULL,
+    Kind::NO_ALIAS,
+    Kind::NO_FP_CLASS,
+    Kind::NO_FREE,
+    Kind::NO_UNDEF,
+    Kind::RANGE,
+    Kind::READ_NONE,
+    Kind::READ_ONLY,
+    Kind::RETURNED,
+    Kind::SIGN_EXT,
+    Kind::SRET,
+    Kind::WRITABLE,
+    Kind::WRITE_ONLY,
+    Kind::ZERO_EXT,
+];
+
+/// With an entry for each byte, a lookup needs no bounds check.
+pub(super) const BIT_OF_KIND: &[u8; 256] = &{
+    let (mut bits, mut next, mut n) = ([0; 256], FIELD_BITS as u8, 0);
+    while n < USUAL.len() + Kind::COUNT {
+        let row = if n < USUAL.len() { USUAL[n].index() } else { n - USUAL.len() };
+        if bits[row] == 0 {
+            bits[row] = next;
+            next += 1;
         }
-        row += 1;
+        n += 1;
     }
     bits
 };
@@ -111,7 +139,10 @@ impl Word {
 
     #[inline]
     pub(crate) const fn has(self, kind: Kind) -> bool {
-        self.intersects(Word::of(kind))
+        // Choosing a half first makes this one load and one bit test.
+        let bit = BIT_OF_KIND[kind.index()] as u32;
+        let half = if bit < u64::BITS { self.bits() } else { self.bits() >> u64::BITS };
+        half as u64 & 1_u64.wrapping_shl(bit) != 0
     }
 
     /// The kinds present, in print order.
@@ -152,34 +183,5 @@ impl Word {
     pub(super) fn with_stack_align(self, bytes: u64) -> Word {
         let log2_plus_one = u128::from(bytes.trailing_zeros() + 1);
         (self - Word::STACK_ALIGN) | Word::from_bits_retain(log2_plus_one << STACK_ALIGN_SHIFT)
-    }
-}
-
-/// The [`Word`] of results and parameters, folded in half. Their upper half is empty unless a kind is
-/// misplaced, so this rules out nearly all that the whole word would.
-#[derive(Clone, Copy)]
-pub(crate) struct KindFilter(u64);
-
-/// A load is cheaper than folding.
-const FILTER_OF_KIND: &[KindFilter; Kind::COUNT] = &{
-    let mut filters = [KindFilter(0); Kind::COUNT];
-    let mut row = 0;
-    while row < Kind::COUNT {
-        filters[row] = KindFilter::of(WORD_OF_KIND[row]);
-        row += 1;
-    }
-    filters
-};
-
-impl KindFilter {
-    #[inline]
-    pub(crate) const fn of(word: Word) -> KindFilter {
-        let bits = word.intersection(Word::KINDS).bits();
-        KindFilter(bits as u64 | (bits >> u64::BITS) as u64)
-    }
-
-    #[inline]
-    pub(crate) fn may_have(self, kind: Kind) -> bool {
-        self.0 & FILTER_OF_KIND[kind.index()].0 != 0
     }
 }

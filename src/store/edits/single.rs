@@ -1,7 +1,7 @@
 //! Changing a list, one edit at a time.
 
 use super::editor::Editor;
-use crate::attr::{Attr, Attrs, Place, Selector};
+use crate::attr::{Attr, Attrs, Place, Selection, Selector};
 use crate::store::lists::{AttrList, Context, Seat};
 use crate::store::sets::AttrSet;
 
@@ -51,6 +51,8 @@ impl AttrList {
     #[inline(always)]
     pub fn remove(&mut self, ctx: &Context, place: Place, what: impl Selector) {
         match self.usual_slot(ctx, place) {
+            // Nine in ten of an optimiser's removals find nothing.
+            Some((_, old)) if matches!(what.selection(), Selection::Kind(kind) if !old.has(kind)) => {}
             Some((position, old)) => {
                 self.put(ctx, position, &ctx.sets().without(old, what.selection()));
             }

@@ -1,16 +1,16 @@
 //! What a list stores: its sets, and enough about them to answer an optimiser without visiting one.
 //!
-//! Of the questions that LLVM's `-O2` asks, three in five are about the function's kinds, its
-//! `memory` or its strings, or whether a kind stands anywhere. Most answers are no.
+//! Of the questions that LLVM's `-O2` asks, four in five are whether a place or any place has a kind,
+//! or what the function's `memory` is. They are about all kinds, and most answers are no.
 
 use alloc::boxed::Box;
 
-use super::slots::{FIRST_PARAM, Far, ListIter, NEAR_SLOTS, Seat, Slots, far_set};
-use crate::attr::{KeyFilter, Kind, KindFilter, MemoryEffects, Place, Word};
+use super::slots::{FIRST_PARAM, Far, ListIter, NEAR_SLOTS, Seat, Slots, far_set, near_mask, near_place, position};
+use crate::attr::{Align, Halves, Kind, MemoryEffects, Place, Summary, Word};
 use crate::store::hash;
 use crate::store::sets::AttrSet;
 
-/// With a context and two counts this makes 120 bytes, which `malloc` rounds to 128. A word more
+/// With a context and two counts this makes 136 bytes, which `malloc` rounds to 144. A word more
 /// would cost 16 bytes for each list.
 // In this order, so that the answers lie together, and so do the counts and sets that an edit needs.
 #[repr(C)]
@@ -18,10 +18,11 @@ pub(in crate::store) struct Contents {
     /// Behind a thin pointer, since few lists have any.
     far: Option<Box<FarSlots>>,
     pub(in crate::store) near: [AttrSet; NEAR_SLOTS],
-    pub(super) function: Word,
-    /// The kinds of every other place.
-    pub(super) values: KindFilter,
-    pub(super) function_keys: KeyFilter,
+    function: Halves,
+    /// Of each near slot after the function's.
+    values: [Summary; NEAR_SLOTS - 1],
+    /// Of all places but the function together.
+    any_value: Summary,
     /// The function's, or [`MemoryEffects::ANY`].
     pub(super) memory: MemoryEffects,
 }
@@ -35,9 +36,9 @@ struct FarSlots {
 pub(super) static NO_CONTENTS: Contents = Contents {
     far: None,
     near: [const { AttrSet::new() }; NEAR_SLOTS],
-    function: Word::empty(),
-    values: KindFilter::of(Word::empty()),
-    function_keys: KeyFilter::EMPTY,
+    function: Halves::of(Word::empty()),
+    values: [Summary::of(Word::empty()); NEAR_SLOTS - 1],
+    any_value: Summary::of(Word::empty()),
     memory: MemoryEffects::ANY,
 };
 
@@ -57,9 +58,9 @@ impl Contents {
         let function = &near[0];
         Contents {
             far,
-            function: function.scalars().word,
-            values: KindFilter::of(values.map(|set| set.scalars().word).collect()),
-            function_keys: function.extra_or_empty().key_filter(),
+            function: Halves::of(function.scalars().word),
+            values: core::array::from_fn(|n| Summary::of(near[1 + n].scalars().word)),
+            any_value: Summary::of(values.map(|set| set.scalars().word).collect()),
             memory: function.memory().unwrap_or(MemoryEffects::ANY),
             near,
         }
@@ -88,10 +89,44 @@ impl Contents {
         ListIter::new(&self.near, self.far())
     }
 
+    /// `None` for the function and the far parameters.
+    #[inline(always)]
+    fn summary(&self, place: Place) -> Option<Summary> {
+        self.values.get(usize::try_from(position(place).wrapping_sub(1)).ok()?).copied()
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, place: Place, kind: Kind) -> bool {
+        match self.summary(place).and_then(|summary| summary.has(kind)) {
+            Some(answer) => answer,
+            None if place == Place::Function => self.function.has(kind),
+            None => self.ask_set(place, kind),
+        }
+    }
+
+    #[cold]
+    fn ask_set(&self, place: Place, kind: Kind) -> bool {
+        self.get(place).has(kind)
+    }
+
+    #[inline(always)]
+    pub(super) fn alignment(&self, place: Place) -> Option<Align> {
+        self.summary(place).map_or_else(|| self.get(place).alignment(), Summary::align)
+    }
+
+    #[inline]
+    pub(super) fn find(&self, kind: Kind) -> Option<Place> {
+        let is_possible = self.any_value.has(kind) != Some(false) || self.function.has(kind);
+        if is_possible { self.search(kind) } else { None }
+    }
+
     /// Visits the sets, which few questions come to.
     #[inline(never)]
-    pub(super) fn search(&self, kind: Kind) -> Option<Place> {
-        self.iter().find(|(_, set)| set.has(kind)).map(|(place, _)| place)
+    fn search(&self, kind: Kind) -> Option<Place> {
+        match near_mask(|n| self.near[n].has(kind)) {
+            0 => self.far().iter().find(|far| far.set.has(kind)).map(|far| Place::Param(far.param)),
+            near => Some(near_place(near.trailing_zeros() as usize)),
+        }
     }
 
     /// Of the sets' contents, so equal in every context.

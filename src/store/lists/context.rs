@@ -65,6 +65,8 @@ pub(in crate::store) struct Lists {
     /// the last of these must release them all, and none is kept afterwards.
     handles: AtomicUsize,
     pub(super) far_bytes: AtomicUsize,
+    /// How many lists the global table has lacked since it last had one.
+    pub(super) new_in_a_row: AtomicUsize,
 }
 
 impl Lists {
@@ -110,7 +112,7 @@ impl Context {
         Context(Some(Arc::new(Shared {
             sets: SetTable::new(),
             cache: ListCache::new(),
-            lists: Lists { kept: Kept::new(), handles: 1.into(), far_bytes: 0.into() },
+            lists: Lists { kept: Kept::new(), handles: 1.into(), far_bytes: 0.into(), new_in_a_row: 0.into() },
         })))
     }
 

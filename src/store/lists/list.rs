@@ -10,7 +10,8 @@ use super::contents::{Contents, NO_CONTENTS};
 use super::context::{Context, Node};
 use super::slots::{ListIter, Slots};
 use super::table;
-use crate::attr::{Align, Kind, MemoryEffects, Place};
+use crate::attr::branchless::either;
+use crate::attr::{Align, Attr, Kind, MemoryEffects, Place};
 use crate::store::hooks::visible;
 use crate::store::sets::AttrSet;
 
@@ -69,8 +70,7 @@ impl AttrList {
 
     #[inline]
     pub(in crate::store) fn contents(&self) -> &Contents {
-        // Choosing between two addresses needs no branch, and empty lists come unpredictably.
-        self.0.as_ref().map_or(&NO_CONTENTS, |node| &node.contents)
+        either(self.0.as_ref().map(|node| &node.contents), &NO_CONTENTS)
     }
 
     #[inline]
@@ -93,23 +93,25 @@ impl AttrList {
     /// Returns whether the set at `place` has `kind`.
     #[inline(always)]
     pub fn has(&self, place: Place, kind: Kind) -> bool {
-        match place {
-            Place::Function => self.contents().function.has(kind),
-            _ => self.get(place).has(kind),
-        }
+        self.contents().has(place, kind)
+    }
+
+    /// Returns the attribute of `kind` at `place`.
+    #[inline(always)]
+    pub fn attr(&self, place: Place, kind: Kind) -> Option<Attr> {
+        if self.has(place, kind) { self.get(place).get(kind) } else { None }
     }
 
     /// Returns whether the set at `place` has a string attribute with `key`.
     #[inline(always)]
     pub fn has_string(&self, place: Place, key: impl AsRef<[u8]>) -> bool {
-        (place != Place::Function || self.contents().function_keys.may_have(key.as_ref()))
-            && self.get(place).has_string(key)
+        self.get(place).has_string(key)
     }
 
     /// Returns the value of `align` at `place`.
     #[inline]
     pub fn alignment(&self, place: Place) -> Option<Align> {
-        self.get(place).alignment()
+        self.contents().alignment(place)
     }
 
     /// Returns what the function may do to memory: the value of its `memory`, or
@@ -123,9 +125,7 @@ impl AttrList {
     /// Returns the first place that has `kind`, if any has.
     #[inline]
     pub fn find(&self, kind: Kind) -> Option<Place> {
-        let contents = self.contents();
-        let is_possible = contents.function.has(kind) | contents.values.may_have(kind);
-        if is_possible { contents.search(kind) } else { None }
+        self.contents().find(kind)
     }
 
     /// Returns the places that have attributes, in order, with their sets.

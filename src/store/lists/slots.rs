@@ -5,6 +5,7 @@
 //! use, so that `Param(u32::MAX)` costs no more than any other.
 
 use core::fmt;
+use core::hint::select_unpredictable;
 use core::iter::FusedIterator;
 
 use crate::attr::Place;
@@ -26,17 +27,26 @@ pub(in crate::store) enum Seat {
     Far(u32),
 }
 
+/// The number of `place` if the function, the result and all parameters stood in a row.
+#[inline(always)]
+pub(super) fn position(place: Place) -> u64 {
+    // Written as a sum, so that a place that is not a constant costs no branch.
+    let param = if let Place::Param(n) = place { Some(n) } else { None };
+    let first = match place {
+        Place::Function => 0,
+        Place::Return => 1,
+        Place::Param(_) => FIRST_PARAM as u64,
+    };
+    first + u64::from(select_unpredictable(param.is_some(), param.unwrap_or(0), 0))
+}
+
 impl Seat {
     #[inline]
     pub(in crate::store) fn of(place: Place) -> Seat {
-        // Written as a sum, so that a place that is not a constant costs no branch.
-        let param = if let Place::Param(n) = place { n } else { 0 };
-        let first = match place {
-            Place::Function => 0,
-            Place::Return => 1,
-            Place::Param(_) => FIRST_PARAM,
-        };
-        if param < NEAR_PARAMS { Seat::Near(first + param as usize) } else { Seat::Far(param) }
+        match position(place) {
+            near if near < NEAR_SLOTS as u64 => Seat::Near(near as usize),
+            far => Seat::Far((far - FIRST_PARAM as u64) as u32),
+        }
     }
 }
 
@@ -62,6 +72,7 @@ pub(in crate::store) struct Far {
     pub(in crate::store) set: AttrSet,
 }
 
+#[cold]
 #[inline(never)]
 pub(in crate::store) fn far_set(far: &[Far], param: u32) -> &AttrSet {
     far.binary_search_by_key(&param, |far| far.param).map_or(&NO_ATTRS, |at| &far[at].set)

@@ -5,8 +5,8 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::context::{Context, Node, Shared};
 use super::slots::Slots;
-use crate::store::hooks::pretend_busy;
-use crate::store::table::{WeakTable, arc_bytes};
+use crate::store::hooks::{limit, pretend_busy};
+use crate::store::table::{WeakTable, arc_bytes, count_roughly};
 
 #[cfg(not(all(test, irattr_shuttle)))]
 static TABLE: WeakTable<Node, true> = WeakTable::new();
@@ -27,12 +27,24 @@ pub(super) fn intern(context: &Context, slots: Slots<'_>) -> Option<Arc<Node>> {
     Some(cached.unwrap_or_else(|| intern_locked(context, &slots, key)))
 }
 
+/// A new list takes the lock twice: to look for it, and to store it. After so many in a row we make
+/// the next without looking, which halves the waiting of threads that build side by side.
+const NEW_BEFORE_EXPECTING_MORE: usize = limit(32, 1);
+
 #[inline(never)]
 fn intern_locked(context: &Context, slots: &Slots<'_>, key: u64) -> Arc<Node> {
+    let new_in_a_row = &context.shared().lists.new_in_a_row;
+    if new_in_a_row.load(Relaxed) >= NEW_BEFORE_EXPECTING_MORE {
+        return insert(context, slots, key);
+    }
     let guess = TABLE.guess(key);
     let Some(node) = guess.value.filter(|node| node.contents.slots() == *slots) else {
+        count_roughly(new_in_a_row);
         return insert(context, slots, key);
     };
+    if new_in_a_row.load(Relaxed) > 0 {
+        new_in_a_row.store(0, Relaxed);
+    }
     // Most new lists are never asked for again, so only a second request earns a cache entry.
     let (cache, lists) = (&context.shared().cache, context.list_count());
     if guess.had_to_wait || pretend_busy() || cache.is_in_demand(lists) {
@@ -47,6 +59,7 @@ fn insert(context: &Context, slots: &Slots<'_>, key: u64) -> Arc<Node> {
     let shared = context.shared();
     let new = Arc::new(Node::new(shared, slots));
     if let Some(equal) = TABLE.insert(key, &new, |rival| rival.contents.slots() == *slots) {
+        shared.lists.new_in_a_row.store(0, Relaxed);
         return equal;
     }
     let lists = &shared.lists;

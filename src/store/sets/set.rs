@@ -11,6 +11,7 @@ use core::sync::atomic::{AtomicU16, AtomicUsize, Ordering::Relaxed};
 
 use once_cell::race::OnceBox;
 
+use crate::attr::branchless::either;
 use crate::attr::spelling::Style;
 use crate::attr::{Attr, AttrIter, Attrs, Extra, Kind, Scalars, Word};
 use crate::store::hash;
@@ -203,8 +204,7 @@ impl AttrSet {
 
     #[inline]
     pub(super) fn node(&self) -> &SetNode {
-        // Choosing between two addresses needs no branch, and empty sets come unpredictably.
-        self.0.as_deref().unwrap_or(&EMPTY_NODE)
+        either(self.0.as_deref(), &EMPTY_NODE)
     }
 
     /// Tells the set from every other for as long as it lives; 0 for the empty set.
