@@ -52,14 +52,15 @@ impl<'r> Replay<'r> {
         match self.question {
             "has_fn" => self.time(|call| call.list.has(Place::Function, call.operand.kind)),
             "has" => self.time(|call| call.list.has(call.place, call.operand.kind)),
-            "get" => self.time(|call| call.list.attr(call.place, call.operand.kind).is_some()),
+            "get" => self.time(
+                #[inline(always)]
+                |call| call.list.attr(call.place, call.operand.kind).is_some(),
+            ),
             "memory" => self.time(|call| reads.contains(call.list.memory())),
-            "has_string" => {
-                self.time(|call| call.list.has_string(Place::Function, key(call)))
+            "has_string" => self.time(|call| call.list.has_string(Place::Function, key(call))),
+            "get_string" => {
+                self.time(|call| call.list.get(call.place).string_bytes(key(call)).is_some())
             }
-            "get_string" => self.time(|call| {
-                call.list.get(call.place).string_bytes(key(call)).is_some()
-            }),
             "find" => self.time(|call| call.list.find(call.operand.kind).is_some()),
             "dereferenceable" => {
                 self.time(|call| call.list.get(call.place).dereferenceable().unwrap_or(0))

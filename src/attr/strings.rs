@@ -65,7 +65,8 @@ impl KeyFilter {
 
     #[inline]
     fn may_have(&self, key: &[u8]) -> bool {
-        KeyFilter::bits(key).is_none_or(|[first, second]| self.0[0] & first != 0 && self.0[1] & second != 0)
+        KeyFilter::bits(key)
+            .is_none_or(|[first, second]| self.0[0] & first != 0 && self.0[1] & second != 0)
     }
 }
 

@@ -114,6 +114,7 @@ fn assert_answers_match(list: &AttrList, expected: &Model, rng: &mut Rng) {
     let of_kind = |kind| attrs.iter().find(|attr| attr.kind() == Some(kind));
     for kind in Kind::all() {
         assert_eq!(list.has(place, kind), of_kind(kind).is_some(), "{kind} at {place}");
+        assert_eq!(list.attr(place, kind).as_ref(), of_kind(kind));
     }
     assert_eq!(list.alignment(place), of_kind(Kind::ALIGN).and_then(Attr::as_align));
     assert_eq!(list.memory(), list.get(Place::Function).memory().unwrap_or(MemoryEffects::ANY));

@@ -52,7 +52,8 @@ impl AttrList {
     pub fn remove(&mut self, ctx: &Context, place: Place, what: impl Selector) {
         match self.usual_slot(ctx, place) {
             // Nine in ten of an optimiser's removals find nothing.
-            Some((_, old)) if matches!(what.selection(), Selection::Kind(kind) if !old.has(kind)) => {}
+            Some((_, old)) if matches!(what.selection(), Selection::Kind(kind) if !old.has(kind)) =>
+                {}
             Some((position, old)) => {
                 self.put(ctx, position, &ctx.sets().without(old, what.selection()));
             }

@@ -5,7 +5,9 @@
 
 use alloc::boxed::Box;
 
-use super::slots::{FIRST_PARAM, Far, ListIter, NEAR_SLOTS, Seat, Slots, far_set, near_mask, near_place, position};
+use super::slots::{
+    FIRST_PARAM, Far, ListIter, NEAR_SLOTS, Seat, Slots, far_set, near_mask, near_place, position,
+};
 use crate::attr::{Align, Halves, Kind, MemoryEffects, Place, Summary, Word};
 use crate::store::hash;
 use crate::store::sets::AttrSet;
@@ -114,10 +116,15 @@ impl Contents {
         self.summary(place).map_or_else(|| self.get(place).alignment(), Summary::align)
     }
 
+    /// Whether any place may have `kind`.
+    #[inline(always)]
+    pub(super) fn may_have(&self, kind: Kind) -> bool {
+        self.any_value.has(kind) != Some(false) || self.function.has(kind)
+    }
+
     #[inline]
     pub(super) fn find(&self, kind: Kind) -> Option<Place> {
-        let is_possible = self.any_value.has(kind) != Some(false) || self.function.has(kind);
-        if is_possible { self.search(kind) } else { None }
+        if self.may_have(kind) { self.search(kind) } else { None }
     }
 
     /// Visits the sets, which few questions come to.

@@ -112,7 +112,12 @@ impl Context {
         Context(Some(Arc::new(Shared {
             sets: SetTable::new(),
             cache: ListCache::new(),
-            lists: Lists { kept: Kept::new(), handles: 1.into(), far_bytes: 0.into(), new_in_a_row: 0.into() },
+            lists: Lists {
+                kept: Kept::new(),
+                handles: 1.into(),
+                far_bytes: 0.into(),
+                new_in_a_row: 0.into(),
+            },
         })))
     }
 
