@@ -1,23 +1,18 @@
 #!/usr/bin/env bash
-# What we promise to a crate that depends on this one: where it builds, how much it brings along,
-# and that no release breaks it. `claims NAME...` runs only those checks.
+# What a release must pass besides .ci/run: where the crate builds, how much it brings along, that it
+# breaks no program, and the slow checks. `release.sh NAME...` runs only those.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source .ci/lib.sh
 
-RELEASED=07b63c4
+# The API that later versions keep: that of the last commit which called itself 0.2.0.
+RELEASED=0.2.0
 SEMVER_CHECKS=0.51.0
 MOST_PACKAGES=22
 LARGEST_CRATE_KB=512
 
-oldest_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-
-oldest_cargo() {
-    from_conda "rust-$oldest_rust" {rust,rust-src,rust-std-wasm32-unknown-unknown}="$oldest_rust"
-    PATH=$tools/rust-$oldest_rust/bin:$PATH CARGO_TARGET_DIR=$PWD/target/oldest cargo "$@"
-}
 
 builds_on_the_oldest_rust() {
     oldest_cargo check --locked --all-features --all-targets
@@ -70,11 +65,35 @@ breaks_no_released_program() {
     # Even for a debug build it optimises its dependencies, which takes far longer than the check.
     CARGO_PROFILE_DEV_DEBUG=false cargo install --locked --debug --root "$tools" \
         --config 'profile.dev.package."*".opt-level=0' "cargo-semver-checks@$SEMVER_CHECKS"
-    PATH=$tools/bin:$PATH cargo semver-checks --baseline-rev "$RELEASED" --all-features \
+    local changes baseline=HEAD
+    # The commits that gave the manifest that version and took it away, oldest first.
+    mapfile -t changes < <(git log --reverse --format=%H -G "^version = \"$RELEASED\"" -- Cargo.toml)
+    ((${#changes[@]} < 2)) || baseline=${changes[1]}^
+    PATH=$tools/bin:$PATH cargo semver-checks --baseline-rev "$baseline" --all-features \
         --release-type minor
+}
+
+has_whole_docs() {
+    RUSTDOCFLAGS="-D warnings" cargo doc --no-deps --all-features
+    cargo run --features cli -- list samples/inventory.ll
+}
+
+survives_more_races() {
+    # One at a time: with colliding hashes, one test's lookup can briefly hold another's list.
+    with_cfg short_hash cargo test --test store --test races -- --test-threads=1
+    with_cfg shuttle cargo test --lib races
+    cargo run --release --example jit_server
+}
+
+# Briefly, to see that they run and that their checksums agree. Their times decide nothing.
+runs_its_benchmarks() {
+    install_llvm
+    cargo bench --all-features --bench versus --bench trace -- --rounds 1
+    cargo bench --all-features --bench concurrent -- --edits 20000 growth pauses
+    cargo bench --all-features --bench modules --bench known --bench scaling
 }
 
 (($# > 0)) || set -- builds_on_the_oldest_rust builds_for_wasm passes_on_32_bits \
     builds_with_the_lowest_versions is_a_light_dependency packs_small_and_builds_alone \
-    breaks_no_released_program
+    breaks_no_released_program has_whole_docs survives_more_races runs_its_benchmarks
 for claim; do step "$claim"; done
