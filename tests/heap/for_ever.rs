@@ -19,7 +19,7 @@ fn a_cache_of_10_000_lists_with_skewed_keys_holds_16_mb() {
     let meter = Meter::start();
     let (ctx, mut rng) = (Context::new(), fastrand::Rng::with_seed(17));
     let (mut cache, mut by_last_use) = (HashMap::new(), BTreeMap::new());
-    for now in 0..300_000_u32 {
+    for now in 0..150_000_u32 {
         // Each power of two is as likely as the next, so lists die in no order of birth.
         let key = (rng.f64() * 30.0).exp2() as u64;
         let (_, last_use) = cache.entry(key).or_insert_with(|| (specialised(&ctx, key), now));

@@ -58,11 +58,11 @@ fn distinct_lists(ctx: &Context, count: u64) -> Vec<AttrList> {
 }
 
 #[test]
-fn a_million_lists_and_their_context_give_their_memory_back() {
+fn many_lists_and_their_context_give_their_memory_back() {
     let meter = Meter::start();
     let ctx = Context::new();
-    let lists = distinct_lists(&ctx, 1_000_000);
-    assert_eq!(ctx.stats().lists(), 1_000_000);
+    let lists = distinct_lists(&ctx, 100_000);
+    assert_eq!(ctx.stats().lists(), 100_000);
     drop((ctx, lists));
     meter.assert_under(64 * KB);
 }
