@@ -46,12 +46,13 @@ pub enum ErrorKind {
 struct Details {
     kind: ErrorKind,
     message: String,
+    span: Option<Range<usize>>,
+    /// Only text has one.
     position: Option<Position>,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Position {
-    span: Range<usize>,
     line: usize,
     column: usize,
 }
@@ -65,7 +66,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn of(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error(Box::new(Details { kind, message: message.into(), position: None }))
+        Error(Box::new(Details { kind, message: message.into(), span: None, position: None }))
     }
 
     #[cold]
@@ -82,10 +83,11 @@ impl Error {
         self
     }
 
-    /// Points the error at some bytes. It has a line and column once it is [`located`](Self::located).
+    /// Points the error at a part of the input. In text, [`located`](Self::located) then gives it a
+    /// line and column.
     #[cold]
     pub(crate) fn at(mut self, span: Range<usize>) -> Error {
-        self.0.position = Some(Position { span, line: 0, column: 0 });
+        (self.0.span, self.0.position) = (Some(span), None);
         self
     }
 
@@ -93,10 +95,11 @@ impl Error {
     /// not each cost a pass over the text.
     #[cold]
     pub(crate) fn located(mut self, source: &[u8]) -> Error {
-        if let Some(at) = &mut self.0.position {
-            let start = at.span.start.min(source.len());
+        if let Some(span) = &self.0.span {
+            let start = span.start.min(source.len());
             let before = String::from_utf8_lossy(&source[line_start(source, start)..start]);
-            (at.line, at.column) = (count_breaks(source, 0..start) + 1, before.chars().count() + 1);
+            let (line, column) = (count_breaks(source, 0..start) + 1, before.chars().count() + 1);
+            self.0.position = Some(Position { line, column });
         }
         self
     }
@@ -118,19 +121,20 @@ impl Error {
         &self.0.message
     }
 
-    /// Returns the bytes at fault, if the input was text.
+    /// Returns the part of the input that is at fault: the offsets of bytes in text or in a bitcode
+    /// file, and of operands in a single record.
     pub fn span(&self) -> Option<Range<usize>> {
-        self.0.position.as_ref().map(|at| at.span.clone())
+        self.0.span.clone()
     }
 
-    /// Returns the line on which [`span`](Self::span) starts, counted from 1.
+    /// Returns the line on which [`span`](Self::span) starts, counted from 1, if the input was text.
     pub fn line(&self) -> Option<usize> {
-        self.0.position.as_ref().map(|at| at.line)
+        self.0.position.map(|at| at.line)
     }
 
     /// Returns the column at which [`span`](Self::span) starts, in characters counted from 1.
     pub fn column(&self) -> Option<usize> {
-        self.0.position.as_ref().map(|at| at.column)
+        self.0.position.map(|at| at.column)
     }
 }
 

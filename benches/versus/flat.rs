@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::marker::PhantomData;
 
 use internment::ArcIntern;
-use irattr::{Align, Attr, Kind, Place};
+use irattr::{Align, Attr, AttrView, Kind, Place};
 
 use crate::store::Store;
 use crate::workload::Site;
@@ -112,11 +112,13 @@ impl<H: Holder> Store for Flats<H> {
     }
 
     fn alignment(list: &H, place: Place) -> Option<Align> {
-        find(list, place, Kind::ALIGN)?.as_align()
+        let AttrView::Align(_, align) = find(list, place, Kind::ALIGN)?.view() else { return None };
+        Some(align)
     }
 
     fn dereferenceable(list: &H, place: Place) -> Option<u64> {
-        find(list, place, Kind::DEREFERENCEABLE)?.as_byte_count()
+        let attr = find(list, place, Kind::DEREFERENCEABLE)?;
+        if let AttrView::Bytes(_, bytes) = attr.view() { Some(bytes) } else { None }
     }
 
     fn has_string(list: &H, key: &str) -> bool {

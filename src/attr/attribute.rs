@@ -298,7 +298,7 @@ impl Attr {
     }
 }
 
-/// Getters. Each returns `None` for an attribute of another sort.
+/// What names the attribute. For its typed value, see [`view`](Attr::view).
 impl Attr {
     /// Returns the kind, which a string or unknown attribute lacks.
     #[inline]
@@ -321,8 +321,8 @@ impl Attr {
         if let Repr::String(pair) = &self.0 { Some(pair.value()) } else { None }
     }
 
-    /// Returns the key and value of a string attribute, if both are UTF-8.
-    pub fn as_strs(&self) -> Option<(&str, &str)> {
+    /// The key and value of a string attribute, if both are UTF-8.
+    pub(crate) fn as_strs(&self) -> Option<(&str, &str)> {
         Some((str::from_utf8(self.key()?).ok()?, str::from_utf8(self.value()?).ok()?))
     }
 
@@ -352,78 +352,58 @@ impl Attr {
         if let Repr::Object(_, object) = &self.0 { Some(object) } else { None }
     }
 
-    /// Returns the value of `align` or `alignstack`.
-    pub fn as_align(&self) -> Option<Align> {
+    /// The value of `align` or `alignstack`.
+    pub(crate) fn as_align(&self) -> Option<Align> {
         Align::from_bytes(self.int_of(Payload::Align).or(self.int_of(Payload::StackAlign))?).ok()
     }
 
-    /// Returns the value of `dereferenceable` or `dereferenceable_or_null`.
-    pub fn as_byte_count(&self) -> Option<u64> {
+    /// The value of `dereferenceable` or `dereferenceable_or_null`.
+    pub(crate) fn as_byte_count(&self) -> Option<u64> {
         self.int_of(Payload::Bytes)
     }
 
-    /// Returns the size of `dead_on_return`, which is `u64::MAX` for the form without one.
-    pub fn as_dead_on_return(&self) -> Option<u64> {
-        self.int().filter(|_| self.kind() == Some(Kind::DEAD_ON_RETURN))
-    }
-
-    /// Returns the value of `denormal_fpenv`.
-    pub fn as_denormal_fp_env(&self) -> Option<DenormalFpEnv> {
+    /// The value of `denormal_fpenv`.
+    pub(crate) fn as_denormal_fp_env(&self) -> Option<DenormalFpEnv> {
         self.int_of(Payload::DenormalFpEnv).map(DenormalFpEnv::from_int)
     }
 
-    /// Returns an attribute from a newer LLVM as it was found.
-    pub fn as_unknown(&self) -> Option<&UnknownAttr> {
+    /// An attribute from a newer LLVM as it was found.
+    pub(crate) fn as_unknown(&self) -> Option<&UnknownAttr> {
         if let Repr::Unknown(unknown) = &self.0 { Some(unknown) } else { None }
     }
 
-    /// Returns the value of `memory`.
-    pub fn as_memory(&self) -> Option<MemoryEffects> {
+    /// The value of `memory`.
+    pub(crate) fn as_memory(&self) -> Option<MemoryEffects> {
         self.int_of(Payload::Memory).map(MemoryEffects::from_int)
     }
 
-    /// Returns the value of `captures`.
-    pub fn as_captures(&self) -> Option<Captures> {
+    /// The value of `captures`.
+    pub(crate) fn as_captures(&self) -> Option<Captures> {
         self.int_of(Payload::Captures).map(Captures::from_int)
     }
 
-    /// Returns the value of `nofpclass`.
-    pub fn as_fp_class(&self) -> Option<FpClass> {
+    /// The value of `nofpclass`.
+    pub(crate) fn as_fp_class(&self) -> Option<FpClass> {
         self.int_of(Payload::FpClass).map(FpClass::from_int)
     }
 
-    /// Returns the value of `allockind`.
-    pub fn as_alloc_kind(&self) -> Option<AllocKind> {
-        self.int_of(Payload::AllocKind).map(AllocKind::from_int)
-    }
-
-    /// Returns the value of `allocsize`.
-    pub fn as_alloc_size(&self) -> Option<AllocSize> {
-        self.int_of(Payload::AllocSize).map(AllocSize::from_int)
-    }
-
-    /// Returns the value of `vscale_range`.
-    pub fn as_vscale_range(&self) -> Option<VScaleRange> {
+    /// The value of `vscale_range`.
+    pub(crate) fn as_vscale_range(&self) -> Option<VScaleRange> {
         self.int_of(Payload::VScaleRange).map(VScaleRange::from_int)
     }
 
-    /// Returns the value of `uwtable`.
-    pub fn as_uw_table(&self) -> Option<UnwindTable> {
-        self.int_of(Payload::UnwindTable).map(UnwindTable::from_int)
-    }
-
-    /// Returns the value of `range`.
-    pub fn as_range(&self) -> Option<&IntRange> {
+    /// The value of `range`.
+    pub(crate) fn as_range(&self) -> Option<&IntRange> {
         self.as_object()?.as_range()
     }
 
-    /// Returns the value of `initializes`.
-    pub fn as_byte_ranges(&self) -> Option<&ByteRanges> {
+    /// The value of `initializes`.
+    pub(crate) fn as_byte_ranges(&self) -> Option<&ByteRanges> {
         self.as_object()?.as_byte_ranges()
     }
 
-    /// Returns the type that `byval` or one of its kin holds.
-    pub fn as_type(&self) -> Option<&Type> {
+    /// The type that `byval` or one of its kin holds.
+    pub(crate) fn as_type(&self) -> Option<&Type> {
         self.as_object()?.as_type()
     }
 }

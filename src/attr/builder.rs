@@ -101,7 +101,8 @@ impl AttrBuilder {
         }
     }
 
-    /// Removes a [`Kind`], a string key, or all that an [`AttrMask`](crate::AttrMask) names.
+    /// Removes a [`Kind`], what goes by a [name](Selector), or all that an
+    /// [`AttrMask`](crate::AttrMask) names.
     #[inline]
     pub fn remove(&mut self, what: impl Selector) -> &mut AttrBuilder {
         self.remove_selection(what.selection())
@@ -110,6 +111,7 @@ impl AttrBuilder {
     pub(crate) fn remove_selection(&mut self, what: Selection<'_>) -> &mut AttrBuilder {
         match what {
             Selection::Kind(kind) => self.remove_kind(kind),
+            Selection::Name(name) => _ = self.remove_word(name).remove(name.as_bytes()),
             Selection::Key(key) => {
                 if let Some(extra) = &mut self.0.extra {
                     extra.strings.remove(key);
@@ -119,6 +121,15 @@ impl AttrBuilder {
                 (self.scalars.word & mask.word()).kinds().for_each(|kind| self.remove_kind(kind));
                 self.retain_strings(|key, _| !mask.has_string(key));
             }
+        }
+        self
+    }
+
+    /// Removes all that goes by `name` but the string with that key.
+    pub(crate) fn remove_word(&mut self, name: &str) -> &mut AttrBuilder {
+        self.kinds_named(name).for_each(|kind| self.remove_kind(kind));
+        if self.has_unknown_named(name) {
+            self.extra_mut().retain_unknown(|unknown| unknown.name() != Some(name));
         }
         self
     }
@@ -173,23 +184,21 @@ impl AttrBuilder {
 /// [`rules`](crate::rules).
 impl Attrs {
     /// Returns a mutable copy.
+    #[must_use]
     pub fn to_builder(&self) -> AttrBuilder {
         AttrBuilder(Attrs::from_parts(self.scalars, self.extra()))
     }
 
     /// Returns the attributes of both. Where both have a kind or key, `other`'s value wins.
+    #[must_use = "this makes a new builder; `add_all` changes one"]
     pub fn union(&self, other: &Attrs) -> AttrBuilder {
         let mut result = self.to_builder();
         result.add_all(other);
         result
     }
 
-    /// Returns the attributes that `other` also has, with the same value.
-    pub fn intersection(&self, other: &Attrs) -> AttrBuilder {
-        self.iter().filter(|attr| other.contains(attr)).collect()
-    }
-
     /// Returns the attributes that `other` lacks, or has with another value.
+    #[must_use = "this makes a new builder; `remove` changes one"]
     pub fn difference(&self, other: &Attrs) -> AttrBuilder {
         self.iter().filter(|attr| !other.contains(attr)).collect()
     }

@@ -1,4 +1,4 @@
-//! Ways to name attributes without their values.
+//! A set of kinds and string keys, without values.
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
@@ -45,13 +45,6 @@ impl AttrMask {
     /// Adds the string key `key`.
     pub fn add_string(&mut self, key: impl AsRef<[u8]>) -> &mut AttrMask {
         self.keys.insert(key.as_ref().into());
-        self
-    }
-
-    /// Adds all that `other` names.
-    pub fn add_all(&mut self, other: &AttrMask) -> &mut AttrMask {
-        self.kinds |= other.kinds;
-        self.keys.extend(other.keys.iter().cloned());
         self
     }
 
@@ -124,80 +117,5 @@ impl fmt::Debug for AttrMask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let keys = self.keys().map(String::from_utf8_lossy);
         f.debug_set().entries(self.kinds()).entries(keys).finish()
-    }
-}
-
-/// What `remove` takes: a [`Kind`], an [`&AttrMask`](AttrMask), or a string key as text or bytes.
-///
-/// Text always means a key: `"nounwind"` names the string attribute, not the kind.
-/// This trait is sealed.
-pub trait Selector: sealed::Sealed {}
-
-impl<T: sealed::Sealed> Selector for T {}
-
-pub(crate) use sealed::Selection;
-
-mod sealed {
-    use alloc::string::String;
-
-    use super::{AttrMask, Kind};
-
-    #[derive(Clone, Copy, Debug)]
-    pub enum Selection<'a> {
-        Kind(Kind),
-        Key(&'a [u8]),
-        Mask(&'a AttrMask),
-    }
-
-    pub trait Sealed {
-        fn selection(&self) -> Selection<'_>;
-    }
-
-    impl Sealed for Kind {
-        #[inline]
-        fn selection(&self) -> Selection<'_> {
-            Selection::Kind(*self)
-        }
-    }
-
-    impl Sealed for &AttrMask {
-        fn selection(&self) -> Selection<'_> {
-            Selection::Mask(self)
-        }
-    }
-
-    impl Sealed for &str {
-        fn selection(&self) -> Selection<'_> {
-            Selection::Key(self.as_bytes())
-        }
-    }
-
-    impl Sealed for &String {
-        fn selection(&self) -> Selection<'_> {
-            Selection::Key(self.as_bytes())
-        }
-    }
-
-    impl Sealed for &[u8] {
-        fn selection(&self) -> Selection<'_> {
-            Selection::Key(self)
-        }
-    }
-
-    impl<const N: usize> Sealed for &[u8; N] {
-        fn selection(&self) -> Selection<'_> {
-            Selection::Key(*self)
-        }
-    }
-}
-
-impl Selection<'_> {
-    /// Whether removing this would change `attrs`.
-    pub(crate) fn is_in(self, attrs: &Attrs) -> bool {
-        match self {
-            Selection::Kind(kind) => attrs.has(kind),
-            Selection::Key(key) => attrs.has_string(key),
-            Selection::Mask(mask) => attrs.has_any(mask),
-        }
     }
 }

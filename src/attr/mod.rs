@@ -16,6 +16,7 @@ mod release;
 pub(crate) mod retired;
 pub(crate) mod row;
 mod scalars;
+mod selector;
 pub(crate) mod spelling;
 mod strings;
 mod summary;
@@ -30,7 +31,7 @@ pub use attrs::Attrs;
 pub use builder::AttrBuilder;
 pub use iter::AttrIter;
 pub use kind::Kind;
-pub use mask::{AttrMask, Selector};
+pub use mask::AttrMask;
 pub use payload::{
     Access, Align, AllocKind, AllocSize, ByteRanges, CaptureParts, Captures, DenormalFpEnv,
     DenormalMode, DenormalModes, FpClass, IntRange, MemoryEffects, MemoryLocation, Type,
@@ -38,14 +39,15 @@ pub use payload::{
 };
 pub use place::Place;
 pub use release::Release;
+pub use selector::Selector;
 pub use unknown::UnknownAttr;
 pub use value_type::{FloatKind, ValueType};
 pub use view::AttrView;
 
 pub(crate) use extra::{ALL_BYTES, Extra};
 pub(crate) use kind::describe_unknown;
-pub(crate) use mask::Selection;
 pub(crate) use payload::WideInt;
 pub(crate) use scalars::Scalars;
+pub(crate) use selector::Selection;
 pub(crate) use summary::{Halves, Summary};
 pub(crate) use word::Word;

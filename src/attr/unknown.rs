@@ -7,9 +7,9 @@ use core::fmt::{self, Write};
 
 /// An attribute that this crate does not know, kept as it was found.
 ///
-/// Only a reader or parser on a route with [`OnUnknown::Keep`](crate::OnUnknown::Keep) makes one. It is interned, compared,
-/// printed and serialized like any other, but never guessed at: the rules need it to match, and
-/// writing it for a named release is an error.
+/// Only a reader or parser on a route with [`OnUnknown::Keep`](crate::OnUnknown::Keep) makes one.
+/// It is interned, compared, printed and serialized like any other, but never guessed at: the rules
+/// need it to match, and writing it for a named release is an error.
 ///
 /// One from text prints as it was written. One from bitcode prints as `<code 112>`, or with a value
 /// as `<code 112, tag 1, 9>`, which is not valid IR.

@@ -72,6 +72,7 @@ pub enum AttrView<'a> {
 
 impl Attr {
     /// Returns the attribute as an enum.
+    #[inline]
     pub fn view(&self) -> AttrView<'_> {
         match &self.0 {
             Repr::Scalar(kind, int) => view_of_scalar(*kind, *int),
@@ -86,6 +87,7 @@ impl Attr {
     }
 }
 
+#[inline]
 fn view_of_scalar(kind: Kind, int: u64) -> AttrView<'static> {
     match kind.row().payload {
         Payload::Align | Payload::StackAlign => {

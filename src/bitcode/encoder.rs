@@ -10,7 +10,7 @@ use super::wire::{
     BYTE_RANGE_WIDTH, MEMORY_LAYOUT_SHIFT, UPPER_WORD_COUNT_SHIFT, from_signed, tag,
 };
 use crate::releases::integer::{is_flag, memory_layout, to_integer};
-use crate::releases::{Loss, Lowered, Spelled, lower};
+use crate::releases::{Loss, Lowered, Spelled, lower, refuse_code_alignment};
 use crate::{
     Attr, AttrList, AttrSet, Attrs, Error, ErrorKind, IntRange, Place, Release, Route, ToRoute,
     Type,
@@ -76,8 +76,8 @@ impl Encoder {
     ///
     /// # Errors
     /// Fails, adding nothing, for an attribute that the release lacks and that cannot be dropped,
-    /// an unknown one, a type that is not an id, a string that holds a NUL byte, or a release
-    /// before 5.
+    /// an unknown or misplaced one, a type that is not an id, a string that holds a NUL byte, or a
+    /// release before 5.
     pub fn add(&mut self, list: &AttrList) -> Result<u64, Error> {
         let route = self.route;
         let key = (list.clone(), route);
@@ -140,6 +140,7 @@ fn encode_group(
     place: Place,
     attrs: &Attrs,
 ) -> Result<(Option<Vec<u64>>, Vec<Loss>), Error> {
+    refuse_code_alignment(place, attrs)?;
     let Lowered { attrs: spelled, losses } = lower(route, place, attrs)?;
     let release = route.target()?;
     let mut record = vec![place.to_llvm_index()?.into()];

@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::wire::{BYTE_RANGE_WIDTH, MEMORY_LAYOUT_SHIFT, UPPER_WORD_COUNT_SHIFT, tag, to_signed};
 use crate::attr::row::Payload;
@@ -31,13 +32,15 @@ pub(crate) fn decode(
 ) -> Result<Group, Error> {
     let [id, slot, _, ..] = *record else {
         let found = record.len();
-        return Err(damaged(format!("a group record needs at least 3 operands, found {found}")));
+        let message = format!("a group record needs at least 3 operands, found {found}");
+        return Err(damaged(message).at(0..found));
     };
-    let mut reader = GroupReader { record, next: 2, route, skipped, memory_writer: None };
+    let mut reader = GroupReader { record, start: 1, next: 2, route, skipped, memory_writer: None };
     let attrs = place(slot).and_then(|place| Ok((place, reader.attrs(place)?)));
     let operand = reader.next - 1;
-    let (place, attrs) = attrs
-        .map_err(|error| error.within(format_args!("group record {id}, operand {operand}")))?;
+    let (place, attrs) = attrs.map_err(|error| {
+        error.within(format_args!("group record {id}, operand {operand}")).at(reader.span())
+    })?;
     Ok(Group { id, place, attrs, memory_writer: reader.memory_writer })
 }
 
@@ -68,6 +71,8 @@ enum Value<'a> {
 
 struct GroupReader<'a, 'u> {
     record: &'a [u64],
+    /// Where the attribute that is being read starts, or before the first of them the place.
+    start: usize,
     next: usize,
     route: Route,
     skipped: &'u mut Vec<Error>,
@@ -75,6 +80,10 @@ struct GroupReader<'a, 'u> {
 }
 
 impl<'a> GroupReader<'a, '_> {
+    fn span(&self) -> Range<usize> {
+        self.start..self.next
+    }
+
     fn operands(&mut self, count: u64) -> Result<&'a [u64], Error> {
         let taken =
             usize::try_from(count).ok().and_then(|count| self.record[self.next..].get(..count));
@@ -90,6 +99,7 @@ impl<'a> GroupReader<'a, '_> {
     fn attrs(&mut self, place: Place) -> Result<AttrBuilder, Error> {
         let mut attrs = Upgrade::new(Some(place));
         while self.next < self.record.len() {
+            self.start = self.next;
             match self.operand()? {
                 tag::KEY => attrs.add_string(&self.string()?, b""),
                 tag::KEY_AND_VALUE => attrs.add_string(&self.string()?, &self.string()?),
@@ -142,7 +152,7 @@ impl<'a> GroupReader<'a, '_> {
             (Ok(attr), _) => attr.into_iter().for_each(|attr| attrs.add(attr)),
             (Err(error), _) if error.kind() != ErrorKind::UnknownAttribute => return Err(error),
             (Err(error), OnUnknown::Fail) => return Err(error.with_keep_unknown_hint()),
-            (Err(error), OnUnknown::Skip) => self.skipped.push(error),
+            (Err(error), OnUnknown::Skip) => self.skipped.push(error.at(self.span())),
             (Err(_), OnUnknown::Keep) => {
                 let value = &self.record[value_start..self.next];
                 attrs.add(UnknownAttr::from_record(tag, code, value).into());

@@ -64,6 +64,7 @@ pub(crate) fn decode(record: &[u64]) -> Result<Vec<(Place, AttrBuilder)>, Error>
             error
                 .of_kind(ErrorKind::Damaged)
                 .within(format_args!("old list record, operand {}", 2 * n))
+                .at(2 * n..2 * n + pair.len())
         })
     });
     pairs.collect()

@@ -25,9 +25,9 @@ impl Builder {
         Builder(Attributes::NONE)
     }
 
-    /// Adds flags or a word, as [`Attributes::with`] does.
+    /// Adds flags or a word, as `|` does.
     pub fn add(&mut self, other: impl Into<Attributes>) -> &mut Builder {
-        self.0 = self.0.with(other);
+        self.0 = self.0 | other;
         self
     }
 
@@ -45,9 +45,7 @@ impl Builder {
         &mut self,
         align: impl Into<Option<Align>>,
     ) -> Result<&mut Builder, Error> {
-        self.0 = align
-            .into()
-            .map_or(Ok(self.without_alignment()), |align| self.with_alignment(align))?;
+        self.0 = self.with_alignment(align)?;
         Ok(self)
     }
 
@@ -59,9 +57,7 @@ impl Builder {
         &mut self,
         align: impl Into<Option<Align>>,
     ) -> Result<&mut Builder, Error> {
-        self.0 = align
-            .into()
-            .map_or(Ok(self.without_stack_alignment()), |align| self.with_stack_alignment(align))?;
+        self.0 = self.with_stack_alignment(align)?;
         Ok(self)
     }
 

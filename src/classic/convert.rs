@@ -58,11 +58,8 @@ impl Attributes {
         if place == Place::Function && word.has(Flags::READ_NONE) {
             word = word.without(Flags::READ_ONLY);
         }
-        word = attrs.alignment().and_then(|align| word.with_alignment(align).ok()).unwrap_or(word);
-        word = attrs
-            .stack_alignment()
-            .and_then(|align| word.with_stack_alignment(align).ok())
-            .unwrap_or(word);
+        word = word.with_alignment(attrs.alignment()).unwrap_or(word);
+        word = word.with_stack_alignment(attrs.stack_alignment()).unwrap_or(word);
         (word, attrs.difference(&word.to_attrs(place)))
     }
 }

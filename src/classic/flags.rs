@@ -8,7 +8,8 @@ use crate::{Kind, ValueType};
 
 /// Any of the 25 one-bit attributes of the classic word.
 ///
-/// An alignment is not a flag, so it can be neither added as one nor inverted by `!`.
+/// An alignment is not a flag, so it can be neither added as one nor inverted by `!`. To ask about
+/// flags, or for their bits, make an [`Attributes`](super::Attributes) of them.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Flags(pub(super) u64);
 
@@ -61,18 +62,11 @@ impl Flags {
     /// No flag.
     pub const NONE: Flags = Flags(0);
 
-    /// Returns the flags as they stand in the word.
-    pub const fn bits(self) -> u64 {
-        self.0
-    }
-
-    /// Returns whether no flag is set.
-    pub const fn is_empty(self) -> bool {
+    pub(super) const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// Returns whether every flag of `other` is set.
-    pub const fn contains(self, other: Flags) -> bool {
+    pub(super) const fn contains(self, other: Flags) -> bool {
         self.0 & other.0 == other.0
     }
 

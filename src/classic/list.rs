@@ -75,12 +75,12 @@ impl List {
         self.slots().iter().find(|(_, word)| word.has_any(wanted)).map(|(index, _)| *index)
     }
 
-    /// Returns the list with `word` [added](Attributes::with) at `index`.
+    /// Returns the list with `word` added at `index`, as by `|`.
     ///
     /// This copies the list. To add many, give them all to [`from_slots`](Self::from_slots).
     #[must_use]
     pub fn with(&self, index: u32, word: impl Into<Attributes>) -> List {
-        self.replaced(index, self.get(index).with(word))
+        self.replaced(index, self.get(index) | word)
     }
 
     /// Returns the list with `word` [removed](Attributes::without) at `index`.

@@ -15,6 +15,7 @@ use crate::{Align, Error};
 /// has them; `&` and `^` keep the left word's. All three also take [`Flags`] on the right, so
 /// `word & !flags` removes flags.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[must_use = "a word is a value: its methods return a new one"]
 pub struct Attributes(u64);
 
 /// Where the word keeps an alignment.
@@ -37,7 +38,8 @@ impl Field {
         Align::from_field((word.0 >> self.shift & self.largest) as u8)
     }
 
-    fn set(self, word: Attributes, align: Align) -> Result<Attributes, Error> {
+    fn set(self, word: Attributes, align: Option<Align>) -> Result<Attributes, Error> {
+        let Some(align) = align else { return Ok(Attributes(word.0 & !self.mask())) };
         let value = u64::from(align.log2()) + 1;
         if value > self.largest {
             let (name, most) = (self.name, 1u64 << (self.largest - 1));
@@ -112,48 +114,31 @@ impl Attributes {
         !(self.flags() & other.flags()).is_empty() || shares(ALIGN) || shares(STACK_ALIGN)
     }
 
-    /// Returns the word with `other` added, as `|` does.
-    #[must_use]
-    pub fn with(self, other: impl Into<Attributes>) -> Attributes {
-        let other = other.into();
-        Attributes(self.without(other).0 | other.0)
-    }
-
     /// Returns the word without the flags of `other`, and without each alignment that `other` has,
     /// whatever its value.
-    #[must_use]
     pub fn without(self, other: impl Into<Attributes>) -> Attributes {
         let other = other.into();
         let fields = [ALIGN, STACK_ALIGN].into_iter().filter(|field| field.get(other).is_some());
         Attributes(self.0 & !fields.fold(other.0, |bits, field| bits | field.mask()))
     }
 
-    /// Returns the word with its alignment replaced.
+    /// Returns the word with its alignment replaced, or with `None` removed.
     ///
     /// # Errors
     /// Fails above 2^30 bytes.
-    pub fn with_alignment(self, align: Align) -> Result<Attributes, Error> {
-        ALIGN.set(self, align)
+    pub fn with_alignment(self, align: impl Into<Option<Align>>) -> Result<Attributes, Error> {
+        ALIGN.set(self, align.into())
     }
 
-    /// Returns the word with its stack alignment replaced.
+    /// Returns the word with its stack alignment replaced, or with `None` removed.
     ///
     /// # Errors
     /// Fails above 64 bytes.
-    pub fn with_stack_alignment(self, align: Align) -> Result<Attributes, Error> {
-        STACK_ALIGN.set(self, align)
-    }
-
-    /// Returns the word with no alignment.
-    #[must_use]
-    pub const fn without_alignment(self) -> Attributes {
-        Attributes(self.0 & !ALIGN.mask())
-    }
-
-    /// Returns the word with no stack alignment.
-    #[must_use]
-    pub const fn without_stack_alignment(self) -> Attributes {
-        Attributes(self.0 & !STACK_ALIGN.mask())
+    pub fn with_stack_alignment(
+        self,
+        align: impl Into<Option<Align>>,
+    ) -> Result<Attributes, Error> {
+        STACK_ALIGN.set(self, align.into())
     }
 }
 
@@ -167,7 +152,8 @@ impl<T: Into<Attributes>> BitOr<T> for Attributes {
     type Output = Attributes;
 
     fn bitor(self, other: T) -> Attributes {
-        self.with(other)
+        let other = other.into();
+        Attributes(self.without(other).0 | other.0)
     }
 }
 

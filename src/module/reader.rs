@@ -59,7 +59,7 @@ impl Reader {
     ///
     /// # Errors
     /// Fails if the input is not IR, is cut short, holds an unknown attribute, or is past a limit.
-    /// The error has a line and column for text, and a byte offset in its message for bitcode.
+    /// The error has the [bytes at fault](Error::span), and for text their line and column.
     pub fn read(&self, ctx: &Context, bytes: impl AsRef<[u8]>) -> Result<Vec<Module>, Error> {
         let bytes = bytes.as_ref();
         let mut modules = match is_bitcode(bytes) {

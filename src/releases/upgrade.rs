@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::attr::retired::{self, RETIRED, Retired};
+use crate::attr::retired::{self, ACCESS_KINDS, RETIRED, Retired};
 use crate::{Attr, AttrBuilder, Kind, MemoryEffects, Place};
 
 /// The word or code of an attribute, as some release has it.
@@ -34,7 +34,8 @@ impl Name {
 
 /// The attributes of one place, as they are read.
 pub(crate) struct Upgrade {
-    /// `None` leaves `readonly` and its kin as they are.
+    /// Without one, `readonly` and its kin stay a parameter's, unless a word beside them shows that
+    /// they are a function's.
     place: Option<Place>,
     attrs: AttrBuilder,
     /// Strings past the first few, and unknown attributes, wait here to be sorted once.
@@ -95,6 +96,15 @@ impl Upgrade {
 
     /// As in LLVM, retired words about memory replace a `memory` beside them.
     pub(crate) fn finish(mut self) -> AttrBuilder {
+        // Only functions had `argmemonly` and its kin, and `Display` never gives those.
+        if let (None, Some(effects)) = (self.place, &mut self.retired_effects) {
+            for (kind, access) in ACCESS_KINDS {
+                if self.attrs.has(kind) {
+                    self.attrs.remove(kind);
+                    *effects &= MemoryEffects::new(access);
+                }
+            }
+        }
         self.attrs.extend(self.unsorted.into_iter().chain(self.retired_effects.map(Attr::memory)));
         self.attrs
     }

@@ -10,7 +10,7 @@ use super::grammar::{Dialect, Grammar, Run};
 use super::lexer::Class;
 use super::stored::is_marked;
 use crate::types::Shape;
-use crate::{Attr, AttrBuilder, Error, Type, ValueType};
+use crate::{Attr, AttrBuilder, Error, Place, Type, ValueType};
 
 pub(super) fn parse_all<T>(
     text: impl AsRef<[u8]>,
@@ -25,14 +25,16 @@ pub(super) fn parse_all<T>(
     value.map_err(|error| error.located(text))
 }
 
-/// Reads attributes up to a token of class `end`, which `described` names in a message.
+/// Reads attributes up to a token of class `end`, which `described` names in a message. The place
+/// decides what a retired word means, but refuses no kind, since a list may hold any.
 pub(super) fn read_until(
     grammar: &mut Grammar<'_, '_>,
+    place: Option<Place>,
     end: Class,
     described: &str,
     keep_unknown: bool,
 ) -> Result<AttrBuilder, Error> {
-    let mut run = Run::new(None);
+    let mut run = Run::new(place);
     while grammar.lexer.token.class != end {
         if !grammar.attribute_or_unknown(&mut run, |_, _| keep_unknown)? {
             return Err(grammar.not_an_attribute(described));
@@ -41,8 +43,14 @@ pub(super) fn read_until(
     Ok(run.finish())
 }
 
-/// Reads inline attributes without regard to a place, so `readonly` stays as it is. It also takes
-/// a bare `byval` and a host's id, `<type 7>`, so all that `Display` gives reads back.
+/// Reads the whole of a set's stored text.
+pub(super) fn parse_set(place: Option<Place>, text: &str) -> Result<AttrBuilder, Error> {
+    let keep_unknown = is_marked(text.as_bytes());
+    parse_all(text, |grammar| read_until(grammar, place, Class::End, "the end", keep_unknown))
+}
+
+/// Reads inline attributes without knowing their place, so `readonly` alone is a parameter's. It
+/// also takes a bare `byval` and a host's id, `<type 7>`, so all that `Display` gives reads back.
 ///
 /// The exception is an [unknown attribute](crate::UnknownAttr) from text, which cannot be told from
 /// a typo. It is kept only if the text ends in ` /* keep_unknown */`, as serde's does.
@@ -50,8 +58,7 @@ impl FromStr for AttrBuilder {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<AttrBuilder, Error> {
-        let keep_unknown = is_marked(text.as_bytes());
-        parse_all(text, |grammar| read_until(grammar, Class::End, "the end", keep_unknown))
+        parse_set(None, text)
     }
 }
 

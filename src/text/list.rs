@@ -85,7 +85,8 @@ impl FromStr for AttrList {
 
 impl Context {
     /// Reads a list in the form that its `Display` gives. The places may come in any order, and the
-    /// empty list is the empty text.
+    /// empty list is the empty text. Retired spellings are upgraded as in [`parse`](Self::parse), but a
+    /// kind at the wrong place is kept, as the list that was printed kept it.
     ///
     /// # Errors
     /// Fails, with a span, at the first thing that does not belong, such as a place named twice.
@@ -119,7 +120,7 @@ fn read_sets(
         let place = place.ok_or_else(|| grammar.lexer.expected(PlaceName::EXPECTED))?;
         let name = grammar.lexer.advance();
         grammar.lexer.expect(b'{')?;
-        let attrs = read_until(grammar, Class::Punct(b'}'), "`}`", keep_unknown)?;
+        let attrs = read_until(grammar, Some(place), Class::Punct(b'}'), "`}`", keep_unknown)?;
         grammar.lexer.advance();
         if sets.insert(place, attrs).is_some() {
             return Err(name.error(format!("{name} is named twice")));

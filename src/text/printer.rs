@@ -71,8 +71,9 @@ impl<'h> Printer<'h> {
     /// # Errors
     /// Fails for a release before 5, and for an attribute that the release lacks and that bears on
     /// the ABI, security or required semantics. The error names the first release that has it.
-    /// Also fails for a kind that may not stand at `place`, for an [unknown attribute](crate::UnknownAttr), and for a type id that no
-    /// [hook](Self::type_hook) spells.
+    /// Also fails for a kind that may not stand at `place`, for an
+    /// [unknown attribute](crate::UnknownAttr), and for a type id that no [hook](Self::type_hook)
+    /// spells.
     pub fn print_for(
         &self,
         route: impl ToRoute,

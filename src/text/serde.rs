@@ -1,14 +1,15 @@
 //! Attributes as serde data. `docs/formats.md` gives the form, which must stay readable for ever.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
-use alloc::vec::Vec;
 use core::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::from_str::parse_set;
 use super::list::PlaceName;
 use super::stored::Stored;
 use crate::attr::escape::Excerpt;
@@ -109,7 +110,7 @@ impl<'de> Visitor<'de> for ListSeed<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<AttrList, A::Error> {
-        let mut sets = Vec::new();
+        let mut sets = BTreeMap::new();
         while let Some(key) = map.next_key::<String>()? {
             let place = PlaceName::parse(key.as_bytes()).ok_or_else(|| {
                 let key = Excerpt(key.as_bytes());
@@ -118,7 +119,11 @@ impl<'de> Visitor<'de> for ListSeed<'_> {
                     PlaceName::EXPECTED
                 ))
             })?;
-            sets.push((place, self.0.intern(&*map.next_value::<AttrBuilder>()?)));
+            let attrs = parse_set(Some(place), &map.next_value::<String>()?)
+                .map_err(|error| de::Error::custom(format!("`{key}`: {error}")))?;
+            if sets.insert(place, self.0.intern(&attrs)).is_some() {
+                return Err(de::Error::custom(format!("`{key}` is named twice")));
+            }
         }
         Ok(AttrList::from_sets(self.0, sets))
     }

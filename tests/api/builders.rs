@@ -8,7 +8,7 @@ use irattr::{
     MemoryLocation, Type,
 };
 
-use crate::support::{ARG, arbitrary, assert_error, attrs};
+use crate::support::{ARG, arbitrary, assert_error, attrs, list};
 
 /// What a host that ports its own enum writes, in reverse.
 fn from_view(view: AttrView<'_>) -> Result<Attr, Error> {
@@ -102,13 +102,48 @@ fn dead_on_return_with_and_without_a_size_replace_each_other() {
 }
 
 #[test]
-fn masks_join_and_a_key_may_be_any_kind_of_string() {
-    let [mut mask, mut other] = [AttrMask::new(), AttrMask::new()];
-    other.add(Kind::HOT).add(Kind::COLD).add_string("b");
-    mask.add(Kind::COLD).add_string("a").add_all(&other);
+fn a_key_may_be_any_kind_of_string() {
+    let mut mask = AttrMask::from([Kind::HOT]);
+    mask.add(Kind::COLD).add_string("a").add_string("b");
     let mut set = attrs(r#"cold hot naked "a" "b" "c" "d" "e" "f" "g""#);
     set.remove(&mask).remove("c").remove(&"d".to_owned()).remove(b"e").remove(&b"f"[..]);
     assert_eq!(set, attrs(r#"naked "g""#));
+}
+
+#[test]
+fn removing_by_name_removes_all_that_goes_by_it() {
+    let ctx = Context::new();
+    // An editor has another way with a set of many strings.
+    let many_strings = String::from_iter((0..100).map(|n| format!(r#" "{n}""#)));
+    for (before, name, after) in [
+        ("cold noinline", "noinline", "cold"),
+        ("align 8 nonnull", "align", "nonnull"),
+        (r#"nooutline "k" "nooutline""#, "nooutline", r#""k""#),
+        (r#"cold "target-cpu"="x""#, "target-cpu", "cold"),
+        ("cold later(1) later_still", "later", "cold later_still"),
+        ("captures(none)", "nocapture", ""),
+        ("captures(address)", "nocapture", "captures(address)"),
+        ("readonly nonnull", "readonly", "nonnull"),
+        ("memory(argmem: read)", "readonly", ""),
+        ("memory(argmem: read)", "argmemonly", ""),
+        ("memory(none)", "writeonly", ""),
+        ("memory(argmem: read)", "readnone", "memory(argmem: read)"),
+        ("memory(read)", "argmemonly", "memory(read)"),
+    ] {
+        for padding in ["", &many_strings] {
+            let [before, after] = [before, after].map(|text| format!("{text}{padding}"));
+            assert_eq!(*attrs(&before).remove(name), attrs(&after), "{name}");
+            let [mut before, after] = [before, after].map(|text| list(&ctx, &[(ARG, &text)]));
+            assert_eq!(before.edit(&ctx).remove(ARG, name).finish(), after, "{name}");
+            before.remove(&ctx, ARG, name);
+            assert_eq!(before, after, "{name}");
+        }
+    }
+}
+
+#[test]
+fn bytes_name_only_a_key() {
+    assert_eq!(*attrs(r#"nooutline "nooutline""#).remove(b"nooutline"), attrs("nooutline"));
 }
 
 #[test]
@@ -122,8 +157,6 @@ fn constructors_and_conversions_agree_with_the_text() {
     assert_eq!(**AsRef::<AttrSet>::as_ref(&owned), *set);
 
     assert_eq!("nest".parse(), Ok(Kind::NEST));
-    let alloc_kind = r#"allockind("free")"#.parse::<Attr>().unwrap().as_alloc_kind();
-    assert_eq!((alloc_kind, Attr::NEST.as_alloc_kind()), (Some(irattr::AllocKind::FREE), None));
     let locations = [MemoryLocation::ARG, MemoryLocation::OTHER, MemoryLocation::TARGET_1];
     assert_eq!(locations.map(|it| it.to_string()), ["argmem", "other", "target_mem1"]);
 

@@ -75,11 +75,11 @@ fn names(major: u32) -> Vec<&'static str> {
     [""].into_iter().chain(retired).chain(release(major).kinds().map(Kind::name)).collect()
 }
 
-fn number(major: u32, name: &str) -> u32 {
+pub(crate) fn number(major: u32, name: &str) -> u32 {
     names(major).iter().position(|known| *known == name).unwrap_or(0) as u32
 }
 
-fn bridge(major: u32) -> Bridge {
+pub(crate) fn bridge(major: u32) -> Bridge {
     Bridge::new(release(major), |name| number(major, name)).unwrap()
 }
 
@@ -157,7 +157,7 @@ fn in_every_release_a_set_returns_as_it_does_through_text() {
             let mut set = arbitrary::set(&mut rng, place);
             set.remove(Kind::INITIALIZES).map_types(|_| Type::named("T"));
             // Before 13 some of these print without their type, which the parser does not take.
-            set.retain(|attr| major >= 13 || attr.as_type().is_none());
+            set.retain(|attr| major >= 13 || !arbitrary::holds_type(attr));
             let exported = bridge.export(place, &set);
             let printed = Printer::new().print_for(release(major), place, &set);
             assert_eq!(exported.as_ref().err(), printed.as_ref().err());

@@ -158,7 +158,10 @@ fn conversions_round_trip_and_never_claim_more() {
         let set = arbitrary::set(&mut rng, place);
         let (word, lost) = Attributes::from_attrs_lossy(place, &set);
         let kept = word.to_attrs(place);
-        assert!(kept.iter().all(|attr| attr.as_type().is_some() || implies(&set, &attr)), "{set}");
+        assert!(
+            kept.iter().all(|attr| arbitrary::holds_type(&attr) || implies(&set, &attr)),
+            "{set}"
+        );
         assert_eq!(kept.union(&lost), set);
     }
 }
@@ -171,6 +174,6 @@ fn a_builder_sets_and_clears_each_part_alone() {
     assert_eq!(builder.to_string(), "sret alignstack(2) align 8");
     assert_eq!(builder.clone().set_alignment(None).unwrap().build(), stack(2) | Flags::SRET);
     assert_eq!(builder.set_stack_alignment(None).unwrap().build(), align(8) | Flags::SRET);
-    assert_eq!((Flags::NEST | Flags::SRET).bits(), 1 << 8 | 1 << 4);
+    assert_eq!(Attributes::from(Flags::NEST | Flags::SRET).bits(), 1 << 8 | 1 << 4);
     assert_eq!(List::new().with(1, Flags::NEST).with(7, Flags::NEST).len(), 2);
 }

@@ -10,6 +10,7 @@ mod manual;
 mod older;
 mod payloads;
 mod records;
+mod retired;
 mod routes;
 mod rules;
 mod stored;

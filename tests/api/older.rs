@@ -1,11 +1,13 @@
 //! Printing for older releases.
 
 use fastrand::Rng;
+use irattr::bitcode::Encoder;
 use irattr::text::{Parser, Printed, Printer};
-use irattr::{AttrMask, Error, Kind, Place, Release, Route, SiteKind};
+use irattr::{AttrMask, Context, Error, Kind, Place, Release, Route, SiteKind};
 
+use crate::c_api::bridge;
 use crate::support::arbitrary::{self, PLACES, implies};
-use crate::support::{ARG, assert_error, attrs, release};
+use crate::support::{ARG, assert_error, attrs, list, release};
 
 const FN: Place = Place::Function;
 
@@ -156,7 +158,7 @@ fn the_result_never_claims_more_and_every_change_is_reported() {
             Kind::DENORMAL_FP_ENV,
             Kind::SKIP_PROFILE,
         ];
-        set.retain(|attr| attr.as_type().is_none()).remove(&AttrMask::from(respelled));
+        set.retain(|attr| !arbitrary::holds_type(attr)).remove(&AttrMask::from(respelled));
         let Ok(printed) = Printer::new().print_for(release(major), place, &set) else { continue };
         let read = Parser::new(place).route(release(major)).parse(printed.text()).unwrap();
         assert!(read.iter().all(|attr| implies(&set, &attr)), "{set} for {major}: {read}");
@@ -223,4 +225,27 @@ fn a_held_type_needs_the_release_that_brought_it() {
             assert_error(print(ARG, &attr, first - 1), &format!("needs LLVM {first}"));
         }
     }
+}
+
+#[test]
+fn a_kind_at_the_wrong_place_is_refused_by_every_way_out() {
+    let (ctx, route) = (Context::new(), Route::new().reader(Release::LLVM_22));
+    for (site, place, text, wanted) in [
+        (SiteKind::Function, FN, "readonly", "on a function it is `memory(read)`"),
+        (SiteKind::Function, FN, "nonnull", "`nonnull` applies only to results and parameters"),
+        (SiteKind::Function, ARG, "nounwind", "parameter 0: `nounwind` applies only to functions"),
+        (SiteKind::Function, Place::Return, "captures(none)", "only to parameters"),
+        (SiteKind::Function, FN, "builtin", "`builtin` applies only to calls"),
+        (SiteKind::Call, FN, "align 8", "`align` applies only to results and parameters"),
+    ] {
+        let (route, mut bridge) = (route.site(site), bridge(22));
+        bridge.set_route(route);
+        assert_error(Printer::new().print_for(route, place, &attrs(text)), wanted);
+        assert_error(Encoder::new(route).add(&list(&ctx, &[(place, text)])), wanted);
+        assert_error(bridge.export(place, &attrs(text)), wanted);
+    }
+    // Only text has the alignment of a function's code among its attributes.
+    check(FN, "align 8", 22, "align 8", 0);
+    assert_error(Encoder::new(route).add(&list(&ctx, &[(FN, "align 8")])), "`align` applies only");
+    assert_error(bridge(22).export(FN, &attrs("align 8")), "`align` applies only");
 }

@@ -62,11 +62,10 @@ fn alignment_arithmetic_matches_division() {
         for offset in [0, 1, 7, 48, 1 << 32, u64::MAX - 7, u64::MAX] {
             let (bytes, up) = (align.bytes(), offset.checked_next_multiple_of(align.bytes()));
             assert_eq!(align.align_up(offset), up);
-            assert_eq!(align.align_down(offset), offset / bytes * bytes);
             assert_eq!(align.padding(offset), (bytes - offset % bytes) % bytes);
             let lower = align.at_offset(offset);
             assert!(
-                lower.is_aligned(offset) && (lower == align || offset / lower.bytes() % 2 == 1)
+                lower.padding(offset) == 0 && (lower == align || offset / lower.bytes() % 2 == 1)
             );
         }
     }
@@ -100,9 +99,8 @@ fn byte_ranges_behave_like_sets_of_bytes() {
     let bytes = |ranges: &ByteRanges| BTreeSet::from_iter(ranges.iter().flatten());
     let mut draw = || ByteRanges::covering((0..4).map(|_| rng.i64(-9..9)..rng.i64(-9..9)));
     for (a, b) in (0..500).filter_map(|_| draw().zip(draw())) {
-        assert_eq!(bytes(&a.union(&b)), &bytes(&a) | &bytes(&b));
-        let common = a.intersection(&b).as_ref().map(bytes);
-        assert_eq!(common.unwrap_or_default(), &bytes(&a) & &bytes(&b));
+        let both = ByteRanges::covering(a.iter().chain(&b)).unwrap();
+        assert_eq!(bytes(&both), &bytes(&a) | &bytes(&b));
         assert_eq!(b.iter().all(|range| a.contains(range)), bytes(&b).is_subset(&bytes(&a)));
     }
 }

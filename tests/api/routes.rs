@@ -69,7 +69,7 @@ fn every_denormal_mode_has_llvms_number_and_comes_back_through_22() {
     for (number, env) in (0..).zip(every_env()) {
         let attr = Attr::denormal_fp_env(env);
         assert_eq!(to_value(&attr, 23), Ok(number));
-        assert_eq!(attrs(&attr.to_string()).denormal_fp_env(), attr.as_denormal_fp_env());
+        assert_eq!(attrs(&attr.to_string()).denormal_fp_env(), Some(env));
         let (strings, losses) = print(UNKNOWN, FN, &attr.to_string(), 22).unwrap();
         assert_eq!(losses, 0);
         check(UNKNOWN, &strings, 23, &attr.to_string(), 0);

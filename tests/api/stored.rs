@@ -42,8 +42,11 @@ fn records_open_whole() {
 /// One list that has each value which 0.1.1 added, and one that has unknown attributes.
 fn expected_of_0_1_1(ctx: &Context) -> [AttrList; 2] {
     let modes = DenormalModes::new(DenormalMode::PRESERVE_SIGN, DenormalMode::DYNAMIC);
-    let env =
-        DenormalFpEnv::new(DenormalModes::both(DenormalMode::POSITIVE_ZERO)).with_float(modes);
+    let env = DenormalFpEnv::new(DenormalModes::new(
+        DenormalMode::POSITIVE_ZERO,
+        DenormalMode::POSITIVE_ZERO,
+    ))
+    .with_float(modes);
     let effects = MemoryEffects::only(MemoryLocation::TARGET_0, Access::READ)
         .with(MemoryLocation::TARGET_1, Access::READ);
     let function = AttrBuilder::from([
@@ -145,6 +148,7 @@ mod with_serde {
     fn bad_data_is_an_error_that_names_it() {
         let message = |json| serde_json::from_str::<AttrList>(json).unwrap_err().to_string();
         assert!(message(r#"{"arg4294967296": ""}"#).contains("unknown place `arg4294967296`"));
-        assert!(message(r#"{"fn": "shiny"}"#).contains("unknown attribute `shiny`"));
+        assert!(message(r#"{"fn": "shiny"}"#).contains("`fn`: 1:1: unknown attribute `shiny`"));
+        assert!(message(r#"{"fn": "hot", "fn": "cold"}"#).contains("`fn` is named twice"));
     }
 }

@@ -235,10 +235,7 @@ fn a_list_prints_on_one_line_and_reads_back() {
         assert!(AttrList::ptr_eq(&ctx.parse_list(list.to_string()).unwrap(), &list), "{list}");
     }
     assert_eq!("".parse(), Ok(AttrList::new()));
-    assert_eq!(
-        "fn { readonly } ret {}".parse::<AttrList>().unwrap().to_string(),
-        "fn { readonly }"
-    );
+    assert_eq!("fn { zeroext } ret {}".parse::<AttrList>().unwrap().to_string(), "fn { zeroext }");
 }
 
 #[test]

@@ -84,14 +84,13 @@ fn without_the_option_the_error_names_it_and_the_nearest_spelling() {
 fn sets_treat_it_like_any_attribute() {
     let (one, two) = (parse("a(1) b").unwrap(), parse("a(2) b c").unwrap());
     assert_eq!(one.union(&two), two);
-    assert_eq!(one.intersection(&two).to_string(), "b");
     assert_eq!(one.difference(&two).to_string(), "a(1)");
 
     let (mut built, all) = (AttrBuilder::new(), Vec::from_iter(two.iter().chain(one.iter())));
     all.iter().for_each(|attr| _ = built.add(attr.clone()));
     assert_eq!(built.to_string(), "a(1) b c");
     built.clear().extend(&all);
-    built.retain(|attr| attr.as_unknown().and_then(|unknown| unknown.name()) != Some("b"));
+    built.remove("b");
     assert_eq!(built.add(attrs("sret(i8)").iter().next().unwrap()).to_string(), "sret(i8) a(1) c");
 }
 

@@ -39,30 +39,31 @@ fn is_given(claim: &Attr, [a, b]: [&Attrs; 2]) -> bool {
     let always = a.dereferenceable().max(b.dereferenceable());
     let unless_null = always.max(a.dereferenceable_or_null()).max(b.dereferenceable_or_null());
     let is_non_null = has(Kind::NON_NULL) || always.is_some();
+    let claimed = irattr::AttrBuilder::from([claim.clone()]);
     match claim.kind().unwrap() {
         Kind::NO_BUILTIN => has(Kind::NO_BUILTIN) && !has(Kind::BUILTIN),
         Kind::NON_NULL => is_non_null,
         Kind::NO_UNDEF => has(Kind::NO_UNDEF) || unless_null.is_some(),
-        Kind::DEREFERENCEABLE => is_non_null && claim.as_byte_count() <= unless_null,
-        Kind::DEREFERENCEABLE_OR_NULL => claim.as_byte_count() <= unless_null,
+        Kind::DEREFERENCEABLE => is_non_null && claimed.dereferenceable() <= unless_null,
+        Kind::DEREFERENCEABLE_OR_NULL => claimed.dereferenceable_or_null() <= unless_null,
         Kind::READ_NONE => has(Kind::READ_NONE) || (has(Kind::READ_ONLY) && has(Kind::WRITE_ONLY)),
         Kind::READ_ONLY => has(Kind::READ_ONLY) || has(Kind::READ_NONE) || has(Kind::BY_VAL),
         Kind::WRITE_ONLY => has(Kind::WRITE_ONLY) || has(Kind::READ_NONE),
         Kind::MEMORY => {
             let [a, b] = [a, b].map(|set| set.memory().unwrap_or(MemoryEffects::ANY));
-            claim.as_memory().unwrap().contains(a & b)
+            claimed.memory().unwrap().contains(a & b)
         }
         Kind::CAPTURES => {
             let [a, b] = [a, b].map(|set| set.captures().unwrap_or(Captures::ALL));
-            has(Kind::BY_VAL) || claim.as_captures().unwrap().contains(a & b)
+            has(Kind::BY_VAL) || claimed.captures().unwrap().contains(a & b)
         }
         Kind::NO_FP_CLASS => {
             let [a, b] = [a, b].map(|set| set.no_fp_class().unwrap_or(FpClass::NONE));
-            (a | b).contains(claim.as_fp_class().unwrap())
+            (a | b).contains(claimed.no_fp_class().unwrap())
         }
         Kind::RANGE if a.has(Kind::RANGE) && b.has(Kind::RANGE) => {
             // What the two share starts and ends at their bounds, so try around each.
-            let ranges = [a.range().unwrap(), b.range().unwrap(), claim.as_range().unwrap()];
+            let ranges = [a.range().unwrap(), b.range().unwrap(), claimed.range().unwrap()];
             let bounds =
                 ranges.iter().flat_map(|range| <[_; 2]>::from(range.signed_bounds().unwrap()));
             let mut values = bounds.flat_map(|bound| [bound.saturating_sub(1), bound]);

@@ -285,7 +285,9 @@ fn unknown_attributes_stay_unless_they_are_removed() {
     }
     let known = "declare void @f(ptr nonnull) #0\nattributes #0 = { cold }";
     check(
-        &Edit::new().reader(keep.clone()).remove_if(None, |it| it.as_unknown().is_some()),
+        &Edit::new()
+            .reader(keep.clone())
+            .remove_if(None, |it| it.kind().is_none() && it.key().is_none()),
         text,
         known,
     );

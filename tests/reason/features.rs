@@ -61,13 +61,13 @@ fn a_subset_is_claimed_or_denied_only_when_no_implication_could_change_that() {
 #[test]
 fn a_union_has_both_as_subsets() {
     let union = features("+a,-b,-c,-d").union(features("+e,+b,-c,+a"));
-    assert_eq!(union.as_strs(), Some(("target-features", "-c,+a,+e,+b")));
+    assert_eq!(union, irattr::Attr::string("target-features", "-c,+a,+e,+b"));
 
     let mut rng = Rng::with_seed(3);
     for _ in 0..2000 {
         let [a, b] = [(); 2].map(|()| arbitrary(&mut rng, &["a", "b", "c"]));
         let union = features(&a).union(features(&b));
-        let both = features(union.as_strs().unwrap().1);
+        let both = features(str::from_utf8(union.value().unwrap()).unwrap());
         for part in [&a, &b] {
             assert_eq!(features(part).is_subset(both), Some(true), "{a} | {b} | {both}");
         }

@@ -116,7 +116,7 @@ fn assert_answers_match(list: &AttrList, expected: &Model, rng: &mut Rng) {
         assert_eq!(list.has(place, kind), of_kind(kind).is_some(), "{kind} at {place}");
         assert_eq!(list.attr(place, kind).as_ref(), of_kind(kind));
     }
-    assert_eq!(list.alignment(place), of_kind(Kind::ALIGN).and_then(Attr::as_align));
+    assert_eq!(list.alignment(place).map(Attr::align).as_ref(), of_kind(Kind::ALIGN));
     assert_eq!(list.memory(), list.get(Place::Function).memory().unwrap_or(MemoryEffects::ANY));
     for key in model::KEYS {
         let value = attrs.iter().find(|attr| attr.key() == Some(key)).and_then(Attr::value);

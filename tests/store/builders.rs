@@ -29,7 +29,6 @@ fn set_algebra_matches_a_plain_vec() {
             left.iter().filter(|attr| keep(attr)).cloned().collect()
         };
         check(ctx, &a.union(&b), left.iter().chain(&right).cloned());
-        check(ctx, &a.intersection(&b), kept(&|attr| right.contains(attr)));
         check(ctx, &a.difference(&b), kept(&|attr| !right.contains(attr)));
         check(ctx, a.clone().remove(&mask(&right)), kept(&|attr| !shares_a_name(&right, attr)));
         check(

@@ -43,11 +43,11 @@ impl Model {
     pub(crate) fn renumber(&mut self, targets: impl Fn(u32) -> Vec<u32>) {
         let first = |old| targets(old).first().copied();
         for (place, attr) in std::mem::take(&mut self.0) {
-            match (place, attr.as_alloc_size()) {
+            match (place, attr.view()) {
                 (Place::Param(old), _) => {
                     targets(old).iter().for_each(|&new| self.add(Place::Param(new), attr.clone()));
                 }
-                (Place::Function, Some(old)) => {
+                (Place::Function, irattr::AttrView::AllocSize(old)) => {
                     match (first(old.size_param()), old.count_param().map(first)) {
                         (None, _) | (_, Some(None)) => {}
                         (Some(size), count) => {

@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use irattr::{
-    Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, Attrs, ByteRanges, CaptureParts,
-    Captures, DenormalFpEnv, DenormalMode, DenormalModes, FpClass, IntRange, Kind, MemoryEffects,
-    MemoryLocation, Place, UnwindTable, VScaleRange,
+    Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, AttrView, Attrs, ByteRanges,
+    CaptureParts, Captures, DenormalFpEnv, DenormalMode, DenormalModes, FpClass, IntRange, Kind,
+    MemoryEffects, MemoryLocation, Place, UnwindTable, VScaleRange,
 };
 
 pub(crate) const PLACES: [Place; 3] = [Place::Function, Place::Return, Place::Param(0)];
@@ -122,25 +122,27 @@ pub(crate) fn set(rng: &mut Rng, place: Place) -> AttrBuilder {
 
 /// Whether `strong` promises all that `weak` does.
 pub(crate) fn implies(strong: &Attrs, weak: &Attr) -> bool {
-    if let Some(effects) = weak.as_memory() {
-        return effects.contains(strong.memory().unwrap_or(MemoryEffects::ANY));
-    }
-    let Some(ours) = weak.kind().and_then(|kind| strong.get(kind)) else {
-        return strong.contains(weak);
-    };
-    match weak.kind() {
-        Some(Kind::ALIGN) => weak.as_align() <= ours.as_align(),
-        Some(Kind::DEREFERENCEABLE | Kind::DEREFERENCEABLE_OR_NULL) => {
-            weak.as_byte_count() <= ours.as_byte_count()
+    match weak.view() {
+        AttrView::Memory(effects) => {
+            effects.contains(strong.memory().unwrap_or(MemoryEffects::ANY))
         }
-        Some(Kind::DEAD_ON_RETURN) => weak.as_dead_on_return() <= ours.as_dead_on_return(),
-        Some(Kind::CAPTURES) => weak.as_captures().unwrap().contains(ours.as_captures().unwrap()),
-        Some(Kind::NO_FP_CLASS) => {
-            ours.as_fp_class().unwrap().contains(weak.as_fp_class().unwrap())
+        AttrView::Align(Kind::ALIGN, align) => Some(align) <= strong.alignment(),
+        AttrView::Bytes(Kind::DEREFERENCEABLE, bytes) => Some(bytes) <= strong.dereferenceable(),
+        AttrView::Bytes(Kind::DEREFERENCEABLE_OR_NULL, bytes) => {
+            Some(bytes) <= strong.dereferenceable_or_null()
         }
-        Some(Kind::RANGE) => weak.as_range().unwrap().contains_range(ours.as_range().unwrap()),
+        AttrView::Bytes(Kind::DEAD_ON_RETURN, bytes) => Some(bytes) <= strong.dead_on_return(),
+        AttrView::Captures(parts) => strong.captures().is_some_and(|ours| parts.contains(ours)),
+        AttrView::NoFpClass(classes) => {
+            strong.no_fp_class().is_some_and(|ours| ours.contains(classes))
+        }
+        AttrView::Range(range) => strong.range().is_some_and(|ours| range.contains_range(ours)),
         // A request for fuller tables is no stronger claim.
-        Some(Kind::UW_TABLE) => weak.as_uw_table() >= ours.as_uw_table(),
-        _ => ours == *weak,
+        AttrView::UwTable(table) => strong.uw_table().is_some_and(|ours| table >= ours),
+        _ => strong.contains(weak),
     }
+}
+
+pub(crate) fn holds_type(attr: &Attr) -> bool {
+    matches!(attr.view(), AttrView::Type(..))
 }

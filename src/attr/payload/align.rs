@@ -67,11 +67,6 @@ impl Align {
         self.log2_plus_one.get() as u32 - 1
     }
 
-    /// Returns whether `offset` is a multiple of the alignment.
-    pub const fn is_aligned(self, offset: u64) -> bool {
-        self.padding(offset) == 0
-    }
-
     /// Returns the bytes from `offset` to the next multiple of the alignment; 0 if it is one.
     pub const fn padding(self, offset: u64) -> u64 {
         offset.wrapping_neg() & (self.bytes() - 1)
@@ -80,11 +75,6 @@ impl Align {
     /// Rounds `offset` up to a multiple of the alignment, or returns `None` on overflow.
     pub const fn align_up(self, offset: u64) -> Option<u64> {
         offset.checked_add(self.padding(offset))
-    }
-
-    /// Rounds `offset` down to a multiple of the alignment.
-    pub const fn align_down(self, offset: u64) -> u64 {
-        offset & !(self.bytes() - 1)
     }
 
     /// Returns the most padding that an address aligned to `given` can need to reach this

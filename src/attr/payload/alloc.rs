@@ -41,12 +41,6 @@ impl AllocKind {
         ("aligned", AllocKind::ALIGNED),
     ];
 
-    /// Returns what is in either. `|` does the same.
-    #[must_use]
-    pub const fn union(self, other: AllocKind) -> AllocKind {
-        AllocKind(self.0 | other.0)
-    }
-
     /// Returns whether all that is in `other` is also in this.
     pub const fn contains(self, other: AllocKind) -> bool {
         self.0 & other.0 == other.0
@@ -70,7 +64,7 @@ impl core::ops::BitOr for AllocKind {
     type Output = AllocKind;
 
     fn bitor(self, other: AllocKind) -> AllocKind {
-        self.union(other)
+        AllocKind(self.0 | other.0)
     }
 }
 

@@ -81,18 +81,9 @@ impl ByteRanges {
         bytes.is_empty() || self.after(bytes.start).first().is_some_and(covers)
     }
 
-    /// Returns the bytes that either covers.
-    #[must_use]
-    pub fn union(&self, other: &ByteRanges) -> ByteRanges {
+    /// The bytes that either covers.
+    pub(crate) fn union(&self, other: &ByteRanges) -> ByteRanges {
         ByteRanges::covering(self.iter().chain(other.iter())).unwrap_or_else(|| self.clone())
-    }
-
-    /// Returns the bytes that both cover, or `None` if there are none.
-    pub fn intersection(&self, other: &ByteRanges) -> Option<ByteRanges> {
-        ByteRanges::covering(self.iter().flat_map(|Range { start, end }| {
-            let overlapping = other.after(start).iter().take_while(move |range| range.start < end);
-            overlapping.map(move |range| range.start.max(start)..range.end.min(end))
-        }))
     }
 }
 

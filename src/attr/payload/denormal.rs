@@ -50,11 +50,6 @@ impl DenormalModes {
         DenormalModes(input.0 << DenormalMode::BITS | output.0)
     }
 
-    /// Returns the pair that has `mode` for both.
-    pub const fn both(mode: DenormalMode) -> DenormalModes {
-        DenormalModes::new(mode, mode)
-    }
-
     /// Returns what happens to a denormal result.
     pub const fn output(self) -> DenormalMode {
         DenormalMode(self.0 & DenormalMode::MASK)
@@ -82,7 +77,7 @@ super::debug_as_spelling!(DenormalModes);
 /// ```
 /// use irattr::{Attr, DenormalFpEnv, DenormalMode, DenormalModes};
 ///
-/// let flushing = DenormalModes::both(DenormalMode::PRESERVE_SIGN);
+/// let flushing = DenormalModes::new(DenormalMode::PRESERVE_SIGN, DenormalMode::PRESERVE_SIGN);
 /// let env = DenormalFpEnv::IEEE.with_float(flushing);
 /// assert_eq!(Attr::denormal_fp_env(env).to_string(), "denormal_fpenv(float: preservesign)");
 /// assert_eq!(env.general().input(), DenormalMode::IEEE);

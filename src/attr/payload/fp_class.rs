@@ -71,8 +71,7 @@ impl FpClass {
         ("pnorm", FpClass::POS_NORMAL),
     ];
 
-    /// Returns whether the set has no class.
-    pub const fn is_empty(self) -> bool {
+    pub(crate) const fn is_empty(self) -> bool {
         self.0 == 0
     }
 

@@ -34,16 +34,9 @@ pub(crate) use wide_int::WideInt;
 macro_rules! bit_set {
     ($name:ident) => {
         impl $name {
-            /// Returns what is in either. `|` does the same.
-            #[must_use]
-            pub const fn union(self, other: $name) -> $name {
+            /// `|`, for constants.
+            pub(crate) const fn union(self, other: $name) -> $name {
                 $name(self.0 | other.0)
-            }
-
-            /// Returns what is in both. `&` does the same.
-            #[must_use]
-            pub const fn intersection(self, other: $name) -> $name {
-                $name(self.0 & other.0)
             }
 
             /// Returns whether all that is in `other` is also in this.
@@ -64,7 +57,7 @@ macro_rules! bit_set {
             type Output = $name;
 
             fn bitand(self, other: $name) -> $name {
-                self.intersection(other)
+                $name(self.0 & other.0)
             }
         }
 
@@ -76,7 +69,7 @@ macro_rules! bit_set {
 
         impl core::ops::BitAndAssign for $name {
             fn bitand_assign(&mut self, other: $name) {
-                *self = self.intersection(other);
+                *self = *self & other;
             }
         }
 

@@ -38,8 +38,8 @@ impl VScaleRange {
         if self.max == 0 { None } else { Some(self.max) }
     }
 
-    /// Returns whether `vscale` lies in the range.
-    pub const fn contains(self, vscale: u32) -> bool {
+    /// Whether `vscale` lies in the range.
+    pub(crate) const fn contains(self, vscale: u32) -> bool {
         self.min <= vscale && (self.max == 0 || vscale <= self.max)
     }
 

@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use irattr::module::Module;
-use irattr::{Attr, Attrs, Error, ErrorKind, Kind, UnknownAttr};
+use irattr::{Attr, AttrView, Attrs, Error, ErrorKind, Kind, UnknownAttr};
 use wildmatch::WildMatch;
 
 /// A kind, an attribute or a key.
@@ -58,7 +58,7 @@ impl Wanted {
             Wanted::Key(key) => attr.key() == Some(key),
             Wanted::Word(word) => {
                 attr.key() == Some(word.as_bytes())
-                    || attr.as_unknown().is_some_and(|unknown| is_named(unknown, word))
+                    || matches!(attr.view(), AttrView::Unknown(unknown) if is_named(unknown, word))
             }
         }
     }

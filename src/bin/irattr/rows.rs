@@ -3,7 +3,7 @@
 use std::fmt;
 
 use irattr::module::{Function, Module, Site};
-use irattr::{Attr, AttrSet, Place, SiteKind};
+use irattr::{Attr, AttrSet, AttrView, Place, SiteKind};
 use serde::{Serialize, Serializer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,9 +55,9 @@ pub(crate) fn rows(
 
 /// An attribute without its value: its kind, its key in quotes, or what names an unknown one.
 pub(crate) fn name_of(attr: &Attr) -> String {
-    match (attr.kind(), attr.as_unknown()) {
+    match (attr.kind(), attr.view()) {
         (Some(kind), _) => kind.name().to_owned(),
-        (_, Some(unknown)) => match unknown.code() {
+        (_, AttrView::Unknown(unknown)) => match unknown.code() {
             Some(code) => format!("<code {code}>"),
             None => unknown.name().unwrap_or_default().to_owned(),
         },

@@ -74,9 +74,9 @@ impl<'a> Bits<'a> {
         self.position
     }
 
-    /// The byte that a message should name.
-    pub(super) fn byte_offset(&self) -> usize {
-        ((self.position & !OVERLONG).min(self.end()) / 8) as usize
+    /// How many bytes of the input have been read, in whole or in part.
+    pub(super) fn end_offset(&self) -> usize {
+        (self.position & !OVERLONG).min(self.end()).div_ceil(8) as usize
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ mod record;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use abbreviation::Abbreviation;
 pub(crate) use bits::damaged;
@@ -79,9 +80,11 @@ impl Scope {
         &self,
         bits: &mut Bits<'a>,
         record: &mut Record<'a>,
+        entry_start: &mut u64,
         wanted: impl Fn(u64) -> Wanted,
     ) -> Result<Option<u64>, Error> {
         loop {
+            *entry_start = bits.position();
             let id = bits.fixed(self.entry_width);
             if id >= entry::FIRST_LAYOUT {
                 let layout = self.layout(id)?;
@@ -129,6 +132,8 @@ impl Scope {
 
 pub(crate) struct Stream<'a> {
     bits: Bits<'a>,
+    /// The bit at which the entry starts that was read last, or that could not be read.
+    entry_start: u64,
     scope: Scope,
     outer: Vec<Scope>,
     block_info: HashMap<u64, Rc<Layouts>>,
@@ -140,11 +145,23 @@ impl<'a> Stream<'a> {
         let mut bits = Bits::new(bytes);
         bits.skip(MAGIC_BITS);
         let scope = Scope { entry_width: TOP_LEVEL_ENTRY_WIDTH, end: u64::MAX, ..Scope::default() };
-        Stream { bits, scope, outer: Vec::new(), block_info: HashMap::new() }
+        Stream {
+            bits,
+            entry_start: MAGIC_BITS,
+            scope,
+            outer: Vec::new(),
+            block_info: HashMap::new(),
+        }
     }
 
     pub(crate) fn byte_offset(&self) -> usize {
-        self.bits.byte_offset()
+        self.bits.end_offset()
+    }
+
+    /// The bytes of the last entry, as far as it was read. An error is about that entry.
+    pub(crate) fn entry_span(&self) -> Range<usize> {
+        let end = self.bits.end_offset();
+        end.min((self.entry_start / 8) as usize)..end
     }
 
     /// The bytes not yet read. It is exact between top-level blocks.
@@ -167,9 +184,9 @@ impl<'a> Stream<'a> {
         record.operands.clear();
         record.blob = &[];
         loop {
-            let mut bits = self.bits;
-            let other = self.scope.next_record(&mut bits, record, &wanted);
-            self.bits = bits;
+            let (mut bits, mut start) = (self.bits, 0);
+            let other = self.scope.next_record(&mut bits, record, &mut start, &wanted);
+            (self.bits, self.entry_start) = (bits, start);
             bits.check()?;
             match other? {
                 None => return Ok(Entry::Record),
@@ -240,6 +257,7 @@ impl<'a> Stream<'a> {
         loop {
             // Layouts defined here belong to the block last named, not to this one.
             while { self.bits }.fixed(self.scope.entry_width) == entry::DEFINE_LAYOUT {
+                self.entry_start = self.bits.position();
                 self.bits.skip(self.scope.entry_width.into());
                 let id = described.ok_or_else(|| damaged("a record layout belongs to no block"))?;
                 layouts.entry(id).or_default().push(Abbreviation::define(&mut self.bits)?);

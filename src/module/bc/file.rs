@@ -1,5 +1,7 @@
 //! The wrapper, the padding, and the blocks at the top level.
 
+use std::ops::Range;
+
 use super::codes::{block, identification};
 use super::outline::Outline;
 use crate::bitcode::stream::{Entry, Record, Stream, damaged};
@@ -26,21 +28,26 @@ pub(in crate::module) fn read(
     bytes: &[u8],
     options: Options,
 ) -> Result<Vec<Module>, Error> {
-    let mut file =
-        File { ctx, options, budget: Budget::for_input(bytes.len()), modules: Vec::new() };
+    let budget = Budget::for_input(bytes.len());
+    let mut file = File { ctx, options, budget, modules: Vec::new(), faulty_module: None };
     let mut start = 0;
     // A linker joins the bitcode sections of its inputs, with padding between them.
     while start < bytes.len() {
-        let at = |offset: usize| {
-            move |error: Error| error.within(format_args!("byte {}", start + offset))
-        };
-        let (offset, content) = unwrap(&bytes[start..]).map_err(at(0))?;
+        let (offset, content) =
+            unwrap(&bytes[start..]).map_err(|error| at_bytes(error, start..bytes.len()))?;
         let mut stream = Stream::new(content);
-        file.top_level(&mut stream).map_err(|error| at(offset + stream.byte_offset())(error))?;
+        file.top_level(&mut stream).map_err(|error| {
+            let span = file.faulty_module.take().unwrap_or_else(|| stream.entry_span());
+            at_bytes(error, start + offset + span.start..start + offset + span.end)
+        })?;
         start += offset + stream.byte_offset();
         start += padding(&bytes[start..]);
     }
     Ok(file.modules)
+}
+
+fn at_bytes(error: Error, span: Range<usize>) -> Error {
+    error.within(format_args!("byte {}", span.start)).at(span)
 }
 
 /// How many bytes at the start of `rest`, which follows a block, mean nothing.
@@ -79,7 +86,12 @@ struct File<'c> {
     options: Options,
     budget: Budget,
     modules: Vec<Module>,
+    /// The block of a module whose fault showed only after the stream had passed it.
+    faulty_module: Option<Range<usize>>,
 }
+
+/// A module that has been read up to its names, and the bytes of its block.
+type Waiting = (Outline, Range<usize>);
 
 impl File<'_> {
     fn top_level(&mut self, stream: &mut Stream<'_>) -> Result<(), Error> {
@@ -101,8 +113,9 @@ impl File<'_> {
                 })?,
                 block::MODULE => {
                     let mut outline = Outline::new(writer_name.take().as_deref(), self.options);
+                    let start = stream.entry_span().start;
                     outline.read(stream, block, &mut self.budget)?;
-                    waiting.push(outline);
+                    waiting.push((outline, start..stream.byte_offset()));
                 }
                 block::STRING_TABLE => {
                     stream.records(block, |record| self.finish(&mut waiting, Some(record.blob)))?
@@ -117,9 +130,10 @@ impl File<'_> {
         Ok(())
     }
 
-    fn finish(&mut self, waiting: &mut Vec<Outline>, strings: Option<&[u8]>) -> Result<(), Error> {
-        for outline in waiting.drain(..) {
-            self.modules.push(outline.finish(self.ctx, strings, &mut self.budget)?);
+    fn finish(&mut self, waiting: &mut Vec<Waiting>, strings: Option<&[u8]>) -> Result<(), Error> {
+        for (outline, span) in waiting.drain(..) {
+            let module = outline.finish(self.ctx, strings, &mut self.budget);
+            self.modules.push(module.inspect_err(|_| self.faulty_module = Some(span))?);
         }
         Ok(())
     }

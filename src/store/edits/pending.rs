@@ -100,6 +100,10 @@ impl Pending {
         match what {
             _ if self.is_narrow() => _ = self.builder.remove_selection(what),
             Selection::Kind(kind) => _ = self.builder.remove(kind),
+            Selection::Name(name) => {
+                self.builder.remove_word(name);
+                self.enqueue(name.as_bytes().into(), None);
+            }
             Selection::Key(key) => self.enqueue(key.into(), None),
             Selection::Mask(mask) => {
                 mask.kinds().for_each(|kind| _ = self.builder.remove(kind));

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use irattr::bitcode::Encoder;
 use irattr::module::Reader;
 use irattr::text::Printer;
-use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place, Release, Type};
+use irattr::{Attr, AttrBuilder, AttrList, AttrView, Context, Kind, Place, Release, Type};
 
 use crate::support::arbitrary::{self, PLACES, implies};
 use crate::support::attrs;
@@ -32,7 +32,7 @@ fn forms() -> Vec<(Place, Attr)> {
         .filter(|k| ![Kind::ALLOC_KIND, Kind::ALLOC_SIZE, Kind::VSCALE_RANGE].contains(k))
     {
         let values = (0..60).map(|_| arbitrary::of_kind(&mut rng, kind));
-        all.extend(values.filter(|attr| attr.as_type().is_none()));
+        all.extend(values.filter(|attr| !arbitrary::holds_type(attr)));
     }
     all.sort_by_key(Attr::to_string);
     all.dedup();
@@ -44,15 +44,15 @@ fn forms() -> Vec<(Place, Attr)> {
 /// A module whose last site has `text` at `place`, in surroundings that the verifier accepts.
 fn site(n: usize, release: Release, place: Place, attr: &Attr, text: &str) -> String {
     let pointer = |to: &str| if release.major() < 15 { format!("{to}*") } else { "ptr".to_owned() };
-    let held = attr.as_type().and_then(Type::spelling).unwrap_or("i32").replace("ptr", "i8*");
-    let ty = match (attr.kind(), attr.as_range()) {
-        (_, Some(range)) => format!("i{}", range.width()),
+    let ty = match (attr.kind(), attr.view()) {
+        (_, AttrView::Range(range)) => format!("i{}", range.width()),
+        (_, AttrView::Type(_, held)) => pointer(&held.to_string().replace("ptr", "i8*")),
         (Some(Kind::NO_FP_CLASS), _) => "float".to_owned(),
         (Some(Kind::ZERO_EXT | Kind::SIGN_EXT | Kind::ALLOC_ALIGN | Kind::IMM_ARG), _) => {
             "i32".into()
         }
         (Some(Kind::SWIFT_ERROR), _) => pointer("i8*"),
-        _ => pointer(&held),
+        _ => pointer("i32"),
     };
     let calling = |callee: String, call: String| {
         format!("declare {callee}\ndefine void @f{n}({ty} %p) {{ call {call}\n ret void }}")
@@ -87,11 +87,11 @@ fn site(n: usize, release: Release, place: Place, attr: &Attr, text: &str) -> St
 
 /// Whether `attr` is how some release says what `set` says otherwise. `meaning` looks at those.
 fn is_respelling(attr: &Attr, set: &AttrBuilder) -> bool {
-    match attr.as_strs() {
-        Some(("null-pointer-is-valid", _)) => set.has(Kind::NULL_POINTER_IS_VALID),
-        Some(("nooutline", _)) => set.has(Kind::NO_OUTLINE),
-        Some(("denormal-fp-math" | "denormal-fp-math-f32", _)) => set.has(Kind::DENORMAL_FP_ENV),
-        Some((key, _)) => key.contains("frame-pointer") && set.has_string("frame-pointer"),
+    match attr.key().map(|key| str::from_utf8(key).unwrap()) {
+        Some("null-pointer-is-valid") => set.has(Kind::NULL_POINTER_IS_VALID),
+        Some("nooutline") => set.has(Kind::NO_OUTLINE),
+        Some("denormal-fp-math" | "denormal-fp-math-f32") => set.has(Kind::DENORMAL_FP_ENV),
+        Some(key) => key.contains("frame-pointer") && set.has_string("frame-pointer"),
         None => *attr == Attr::NO_PROFILE && set.has(Kind::SKIP_PROFILE),
     }
 }
