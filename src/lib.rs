@@ -62,12 +62,17 @@
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg_attr(not(feature = "llvm-c"), forbid(unsafe_code))]
 #![cfg_attr(feature = "llvm-c", deny(unsafe_code))]
+// The lower layers have helpers for those above. The default build has all, and finds unused ones.
+#![cfg_attr(not(all(feature = "module", feature = "c-api")), allow(dead_code, unused_imports))]
 
 extern crate alloc;
 
 mod attr;
+#[cfg(feature = "bitcode")]
 pub mod bitcode;
+#[cfg(feature = "c-api")]
 pub mod c_api;
+#[cfg(feature = "classic")]
 pub mod classic;
 mod error;
 #[cfg(feature = "known")]

@@ -66,7 +66,8 @@ impl<'c> Decoder<'c> {
     /// Fails for a group that has not been read.
     pub fn list(&self, record: &[u64]) -> Result<AttrList, Error> {
         let sets = record.iter().enumerate().map(|(n, id)| {
-            let (place, set) = self.groups.get(id).ok_or_else(|| undefined_group(*id).at(n..n + 1))?;
+            let (place, set) =
+                self.groups.get(id).ok_or_else(|| undefined_group(*id).at(n..n + 1))?;
             Ok((*place, set))
         });
         Ok(AttrList::from_sets(self.ctx, sets.collect::<Result<Vec<_>, Error>>()?))

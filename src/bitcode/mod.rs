@@ -31,6 +31,7 @@ pub(crate) mod decoder;
 mod encoder;
 pub(crate) mod group;
 pub(crate) mod old_word;
+#[cfg(feature = "module")]
 pub(crate) mod stream;
 mod wire;
 
