@@ -89,6 +89,7 @@ pub mod reason;
 mod releases;
 pub mod rules;
 mod store;
+mod targets;
 pub mod text;
 mod triple;
 mod types;
@@ -109,6 +110,7 @@ pub use store::{AttrList, AttrSet, Context, Editor, Import, ListIter, Stats};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/inlining.md")]
 #[doc = include_str!("../docs/known-functions.md")]
 #[doc = include_str!("../docs/older-releases.md")]
 #[doc = include_str!("../docs/passes.md")]

@@ -29,6 +29,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     if let Ok(features) = TargetFeatures::new(text) {
         assert_eq!(features.is_subset(features), Some(true));
-        assert!(features.iter().take(8).all(|(name, _)| features.get(name).is_some()));
+        assert!(features.iter().next_back().is_none_or(|(name, is_on)| features.get(name) == Some(is_on)));
     }
 });

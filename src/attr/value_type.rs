@@ -129,6 +129,11 @@ impl ValueType {
         matches!(self.element, Element::Float(_)) && self.lanes.is_none()
     }
 
+    #[cfg(feature = "module")]
+    pub(crate) const fn is_vector_or_aggregate(self) -> bool {
+        self.lanes.is_some() || matches!(self.element, Element::Other { sized: true, .. })
+    }
+
     /// The width of an integer, or of each lane of a vector of integers.
     pub(crate) const fn integer_width(self) -> Option<u32> {
         if let Element::Integer(width) = self.element { Some(width) } else { None }

@@ -13,6 +13,7 @@ use super::source::{What, Written};
 use super::symbols::Function;
 use crate::known::Intrinsics;
 use crate::releases::Change;
+use crate::rules::verify::AsWritten;
 use crate::rules::{Fault, Rules, Signature};
 use crate::{AttrList, Context, Kind, Place, Release};
 
@@ -52,6 +53,7 @@ impl Module {
 struct Verifier<'m> {
     module: &'m Module,
     rules: Rules,
+    written: AsWritten,
     ctx: Context,
     /// Most sites share their list and signature with many others, so each pair is verified once.
     verdicts: HashMap<(&'m AttrList, *const Signature), Rc<[Fault]>>,
@@ -59,22 +61,29 @@ struct Verifier<'m> {
 
 impl<'m> Verifier<'m> {
     fn new(module: &'m Module, rules: Rules) -> Verifier<'m> {
-        Verifier { module, rules, ctx: Context::new(), verdicts: HashMap::new() }
+        Verifier {
+            module,
+            rules,
+            written: AsWritten::new(rules),
+            ctx: Context::new(),
+            verdicts: HashMap::new(),
+        }
     }
 
     /// `named` is the function that the site declares or calls.
     fn faults(&mut self, site: &'m Site, is_call: bool, named: Option<&Function>) -> Vec<Fault> {
         let Some(signature) = site.signature() else { return Vec::new() };
         let verdict = self.verdicts.entry((site.attrs(), signature));
-        let verdict = verdict.or_insert_with(|| self.rules.verify(site.attrs(), signature).into());
+        let verdict =
+            verdict.or_insert_with(|| self.written.verify(site.attrs(), signature).into());
         let verdict = verdict.clone();
-        let is_real = |fault: &Fault| !(fault.is_too_new() && self.was_upgraded(site, fault));
-        let mut faults = Vec::from_iter(verdict.iter().filter(|fault| is_real(fault)).cloned());
+        let mut faults =
+            Vec::from_iter(verdict.iter().filter(|fault| self.is_real(site, fault)).cloned());
         match named.filter(|_| !faults.is_empty()).and_then(|named| self.intrinsic_list(named)) {
             // A call may have `immarg` where the callee's real list has it.
             Some(real) if is_call => {
-                faults = self.rules.verify(site.attrs(), &signature.clone().callee(real));
-                faults.retain(is_real);
+                faults = self.written.verify(site.attrs(), &signature.clone().callee(real));
+                faults.retain(|fault| self.is_real(site, fault));
             }
             Some(_) => faults.retain(|fault| fault.is_too_new() || stops_the_parser(site, fault)),
             None => {}
@@ -82,10 +91,14 @@ impl<'m> Verifier<'m> {
         faults
     }
 
+    fn is_real(&self, site: &Site, fault: &Fault) -> bool {
+        !(fault.is_too_new() && self.was_upgraded(site, fault))
+    }
+
     /// The list that LLVM puts in place of the one that `function` is declared with.
     fn intrinsic_list(&self, function: &Function) -> Option<AttrList> {
         // The oldest table stands in for the releases before it.
-        let first = self.rules.release().unwrap_or(Change::KNOWN_RULES.release()).major();
+        let first = self.rules.release().unwrap_or(Change::DEFAULT_RULES.release()).major();
         let releases = (first..).map_while(|major| Release::new(major).ok());
         let tables = releases.filter_map(|release| Intrinsics::of(release).ok());
         let mut tables = tables.take(if self.rules.release().is_some() { 1 } else { usize::MAX });

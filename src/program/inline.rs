@@ -1,26 +1,24 @@
 //! Calls that attributes keep from being inlined, although nobody asked for that.
 
+use std::cell::LazyCell;
+
 use hashbrown::HashMap;
 
 use super::finding::Finding;
 use super::linking::{Named, Program};
-use super::targets;
-use crate::attr::escape::Excerpt;
 use crate::module::Module;
-use crate::reason::{InlineReason, InlineVerdict, TargetFeatures};
-use crate::rules::Rules;
-use crate::{Attrs, Error, Kind, Place};
+use crate::reason::{InlineDecision, InlineReason, InlineVerdict, TargetFeatures};
+use crate::rules::{Conflict, Rules};
+use crate::{AttrSet, Error, Place};
 
 impl Program {
-    /// Returns the direct calls of `module` that cannot be inlined because caller and callee were
-    /// compiled with different options, in module order.
+    /// Returns the direct calls of `module` that are not inlined, or might not be, because caller
+    /// and callee were compiled with different options, in module order.
     ///
-    /// The causes are those of [`inline_decision`](Rules::inline_decision): target
-    /// features that the caller lacks, `"no-builtins"`, sanitizers, and so on. A call is left out
+    /// The causes are those of [`inline_decision`](Rules::inline_decision), by `rules` for the
+    /// module's target: features that the caller lacks, `"no-builtins"`, sanitizers, and so on. A
+    /// finding [is certain](Finding::is_certain) only where LLVM surely refuses. A call is left out
     /// if something deliberate forbids inlining anyway, such as `noinline` or a weak callee.
-    ///
-    /// On x86, AArch64 and WebAssembly it knows what each processor has and what each feature
-    /// implies. Elsewhere it compares the listed features, and says that the caller *may* lack one.
     ///
     /// # Errors
     /// Fails if `module` or one of the program's was read without
@@ -52,8 +50,10 @@ impl Program {
         rules: Rules,
     ) -> Result<impl Iterator<Item = Finding<'m>>, Error> {
         self.ensure_signatures(module)?;
+        let rules = module.triple().map_or(rules, |triple| rules.for_target(triple));
         // Few sets of function attributes serve all calls, and comparing features is slow.
         let mut known = HashMap::new();
+        let vector_passers = LazyCell::new(|| self.bodies.vector_passers_seen_from(module));
         let calls = module.functions().iter().flat_map(|function| {
             function.calls().iter().enumerate().map(move |(call, site)| (function, call, site))
         });
@@ -69,78 +69,55 @@ impl Program {
                     (&definition.interface.attrs, definition.counterpart(named))
                 };
             let sets = [function.attrs(), site.attrs(), list].map(|list| list.get(Place::Function));
-            let obstacles = known.entry(sets.map(crate::AttrSet::address));
-            let Obstacles { kinds, keys, causes } = obstacles
-                .or_insert_with(|| Obstacles::of(rules, module.triple(), sets.map(|set| &**set)))
-                .clone();
-            (!causes.is_empty()).then(|| Finding {
+            let decision = known
+                .entry(sets.map(AttrSet::address))
+                .or_insert_with(|| rules.inline_decision(sets[0], sets[1], sets[2]));
+            let (reasons, is_certain) = obstacles(decision, || vector_passers(named))?;
+            let causes = Vec::from_iter(reasons.iter().map(ToString::to_string)).join("; ");
+            let message = if is_certain {
+                format!("{} cannot be inlined: {causes}", callee.name)
+            } else {
+                format!("cannot tell whether {} can be inlined: {causes}", callee.name)
+            };
+            let mut keys =
+                Vec::from_iter(reasons.iter().filter_map(|reason| key(reason)).map(Box::from));
+            keys.dedup();
+            Some(Finding {
                 function,
                 call: Some(call),
                 place: Place::Function,
-                kinds,
+                kinds: reasons.iter().filter_map(|reason| conflict(reason)?.kind()).collect(),
                 keys,
-                message: format!("{} cannot be inlined: {}", callee.name, causes.join("; ")),
+                message,
                 callee,
-                is_certain: true,
+                is_certain,
             })
         }))
     }
 }
 
-#[derive(Clone, Default)]
-struct Obstacles {
-    kinds: Vec<Kind>,
-    keys: Vec<Box<[u8]>>,
-    causes: Vec<String>,
+/// The reasons to report, if there are any, and whether they are certain.
+fn obstacles(
+    decision: &InlineDecision,
+    callee_passes_vectors: impl Fn() -> bool,
+) -> Option<(Vec<&InlineReason>, bool)> {
+    let verdict = decision.verdict();
+    let reasons = decision.reasons().iter().filter(|reason| reason.verdict() == verdict);
+    let stands =
+        |reason: &&InlineReason| **reason != InlineReason::CallsInBody || callee_passes_vectors();
+    let reasons = Vec::from_iter(reasons.filter(stands));
+    let is_accident = !reasons.is_empty() && !reasons.iter().any(|reason| reason.is_deliberate());
+    is_accident.then_some((reasons, verdict == InlineVerdict::Never))
 }
 
-impl Obstacles {
-    fn of(rules: Rules, triple: Option<&str>, [caller, call, callee]: [&Attrs; 3]) -> Obstacles {
-        let decision = rules.inline_decision(caller, call, callee);
-        let reasons = decision.reasons();
-        let mut obstacles = Obstacles::default();
-        if reasons.iter().any(|r| r.is_deliberate() && r.verdict() == InlineVerdict::Never) {
-            return obstacles;
-        }
-        if let Some(cause) = lack_of_features(reasons, triple, caller, callee) {
-            obstacles.keys.push(TargetFeatures::KEY.as_bytes().into());
-            obstacles.causes.push(cause);
-        }
-        for reason in reasons {
-            if let InlineReason::Incompatible(conflict) = reason {
-                obstacles.kinds.extend(conflict.kind());
-                obstacles.keys.extend(conflict.key().map(Box::from));
-                obstacles.causes.push(conflict.to_string());
-            }
-        }
-        obstacles
+fn conflict(reason: &InlineReason) -> Option<&Conflict> {
+    match reason {
+        InlineReason::Incompatible(conflict) | InlineReason::Undecided(conflict) => Some(conflict),
+        _ => None,
     }
 }
 
-/// Settles the doubts about the target that the decision left, where a table can.
-fn lack_of_features(
-    reasons: &[InlineReason],
-    triple: Option<&str>,
-    caller: &Attrs,
-    callee: &Attrs,
-) -> Option<String> {
-    let about_features = reasons.iter().find(|reason| {
-        matches!(reason, InlineReason::FeaturesOff(_) | InlineReason::FeaturesMissing(_))
-    });
-    let other_cpu = reasons.iter().find(|reason| {
-        matches!(reason, InlineReason::Undecided(conflict) if conflict.key() == Some(b"target-cpu"))
-    });
-    about_features.or(other_cpu)?;
-    let Some(lacking) = targets::lacking(triple, caller, callee) else {
-        // Another processor may well have what the caller does not list.
-        let is_telling =
-            |r: &&InlineReason| r.verdict() == InlineVerdict::Never || other_cpu.is_none();
-        return about_features.filter(is_telling).map(InlineReason::to_string);
-    };
-    let names = lacking.iter().map(|name| format!("`+{}`", Excerpt(name.as_bytes())));
-    let cpus = other_cpu.map(|reason| format!(" ({reason})")).unwrap_or_default();
-    (!lacking.is_empty()).then(|| {
-        let names = Vec::from_iter(names).join(", ");
-        format!("the caller lacks the target features {names}{cpus}")
-    })
+/// The key of the string attribute that a reason which is not deliberate is about.
+fn key(reason: &InlineReason) -> Option<&[u8]> {
+    conflict(reason).map_or(Some(TargetFeatures::KEY.as_bytes()), Conflict::key)
 }

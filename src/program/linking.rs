@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
 use super::abi::{Side, Sides};
+use super::bodies::Bodies;
 use super::finding::Counterpart;
 use crate::module::{Callee, Function, Linkage, Module};
 use crate::{AttrList, Context, Error, ErrorKind};
@@ -14,7 +15,7 @@ use crate::{AttrList, Context, Error, ErrorKind};
 ///
 /// A name stands for the definition that a linker would pick: a strong one before a weak one, and
 /// otherwise the first that was added. Local functions are seen only from their own module. Memory
-/// grows with the number of names, and not with the bodies.
+/// grows with the number of names and, for x86, of the pairs of caller and callee.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     ctx: Context,
@@ -30,6 +31,7 @@ pub struct Program {
     by_name: HashTable<usize>,
     hasher: DefaultHashBuilder,
     interfaces: HashSet<Arc<Interface>>,
+    pub(super) bodies: Bodies,
 }
 
 #[derive(Clone, Debug)]
@@ -104,7 +106,7 @@ impl<'m> Named<'m> {
     }
 
     /// The name as a linker sees it. Empty if no other module can refer to it.
-    fn symbol(&self) -> Box<[u8]> {
+    pub(super) fn symbol(&self) -> Box<[u8]> {
         match self.callee {
             _ if self.linkage.is_local() => Box::default(),
             Callee::Alias(index) => {
@@ -156,6 +158,7 @@ impl Program {
                     .clone()
             });
         }
+        self.bodies.add(module, self.modules);
         self.is_incomplete |= !module.has_signatures;
         self.modules += 1;
         self.modules - 1

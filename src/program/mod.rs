@@ -29,10 +29,10 @@
 //! ```
 
 mod abi;
+mod bodies;
 mod finding;
 mod inline;
 mod linking;
-mod targets;
 
 pub use finding::{Counterpart, Finding};
 pub use linking::Program;

@@ -13,7 +13,6 @@
 //! for equality. What differs between releases is a method of [`Rules`](crate::rules::Rules).
 
 mod call_site;
-mod decision;
 mod facts;
 mod features;
 mod implies;
@@ -25,8 +24,8 @@ mod propagate;
 mod strengthen;
 
 pub use call_site::CallSite;
-pub use decision::{InlineDecision, InlineReason, InlineVerdict};
 pub use features::TargetFeatures;
 pub use implies::{holds, implies, implies_lists};
+pub use inlining::{InlineDecision, InlineReason, InlineVerdict};
 pub use null::Null;
 pub use propagate::Propagation;

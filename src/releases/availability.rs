@@ -6,12 +6,18 @@ use core::fmt::Display;
 
 use super::changes::Change;
 use super::locations::first_with_effects;
-use super::rows::{GAINED_PLACES, first_with_type_word, gained_payload};
+use super::rows::{GAINED_PLACES, WithoutPayload, first_with_type_word, gained_payload};
+use crate::attr::retired::RETIRED;
 use crate::attr::row::Places;
-use crate::{Align, Attr, Error, ErrorKind, Kind, Place, Release, Route, Type};
+use crate::{
+    Access, Align, Attr, Error, ErrorKind, Kind, MemoryEffects, Place, Release, Route, Type,
+};
 
 /// The largest `align` before [`Change::LARGE_ALIGNMENTS`].
 pub(super) const LARGEST_SMALL_ALIGN: Align = Align::from_log2(29).unwrap();
+
+/// The largest `align` beside `byval` while [`Change::BY_VAL_ALIGNMENT_CAP`] holds.
+pub(crate) const BY_VAL_CAP: Align = Align::from_log2(14).unwrap();
 
 impl Release {
     /// Returns the kinds that the release has, in the order in which
@@ -69,6 +75,12 @@ pub(super) fn first_with_kind(kind: Kind, place: Option<Place>) -> Release {
     gained.map_or(kind.first_release(), |row| row.since)
 }
 
+/// Whether `release` refuses `kind` without its type, rather than read that off the pointer.
+pub(crate) fn needs_type(release: Release, kind: Kind) -> bool {
+    let before = gained_payload(kind).map(|row| row.before);
+    !matches!(before, Some(WithoutPayload::Pointee { required }) if release < required)
+}
+
 pub(super) fn first_with_type(ty: &Type) -> Option<Release> {
     ty.atoms().filter_map(first_with_type_word).max()
 }
@@ -94,6 +106,26 @@ pub(crate) fn first_release(attr: &Attr, place: Option<Place>) -> Release {
             .filter(|_| kind == Kind::ALIGN),
     ];
     of_value.into_iter().flatten().fold(first_with_kind(kind, place), Release::max)
+}
+
+/// Whether `release` says just what `attr` does in other words, which are read back as `attr`.
+pub(crate) fn has_older_spelling(release: Release, attr: &Attr) -> bool {
+    let replacements = RETIRED.iter().map(|retired| &retired.replacement);
+    let Some(kind) = attr.kind() else { return false };
+    match (attr.as_memory(), attr.as_type()) {
+        // One word says what is done, and one where.
+        (Some(effects), _) if release < kind.first_release() => {
+            let mut reaches = replacements.filter_map(Attr::as_memory).chain([MemoryEffects::ANY]);
+            let accesses = [Access::NONE, Access::READ, Access::WRITE, Access::READ_WRITE];
+            reaches
+                .any(|reach| accesses.iter().any(|&it| reach & MemoryEffects::new(it) == effects))
+        }
+        (Some(_), _) => false,
+        (_, Some(ty)) => {
+            !needs_type(release, kind) && first_with_type(ty).is_none_or(|first| first <= release)
+        }
+        _ => { replacements }.any(|replacement| replacement == attr),
+    }
 }
 
 /// The error for something that `release` does not have yet.

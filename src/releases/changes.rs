@@ -22,6 +22,34 @@ impl Release {
     }
 }
 
+/// The releases from one change on, and before another.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    since: Change,
+    until: Option<Change>,
+}
+
+impl Span {
+    pub(crate) const ALWAYS: Span = Span::since(Change::KIND_TABLE);
+
+    pub(crate) const fn since(change: Change) -> Span {
+        Span { since: change, until: None }
+    }
+
+    pub(crate) const fn until(self, change: Change) -> Span {
+        Span { until: Some(change), ..self }
+    }
+
+    pub(crate) fn contains(self, release: Release) -> bool {
+        release.has(self.since) && !self.until.is_some_and(|change| release.has(change))
+    }
+}
+
+/// The rules among `dated` that `release` has.
+pub(crate) fn in_force<T: Copy>(dated: &[(T, Span)], release: Release) -> impl Iterator<Item = T> {
+    dated.iter().filter(move |(_, span)| span.contains(release)).map(|(rule, _)| *rule)
+}
+
 macro_rules! changes {
     ($($(#[doc = $summary:literal])+ $name:ident $major:literal;)+) => {
         impl Change {
@@ -84,8 +112,8 @@ changes! {
     TARGET_MEMORY 22;
     /// `"frame-pointer"="non-leaf-no-reserve"`.
     UNRESERVED_FRAME_POINTER 22;
-    /// The first release whose verifier and inliner [`rules`](crate::rules) follow.
-    KNOWN_RULES 22;
+    /// The first release that [`Rules::ANY`](crate::rules::Rules::ANY) stands for.
+    DEFAULT_RULES 22;
     /// `target_mem` names both target locations.
     TARGET_MEMORY_SHORTHAND 23;
     /// AArch64's matrix registers moved from `inaccessiblemem` to the target locations. Records of
@@ -107,6 +135,92 @@ changes! {
     ZT0_UNDEF_ANYWHERE 23;
     /// All fields of `"modular-format"` but the first are verified, and the third may be 0.
     MODULAR_FORMAT_FIELDS 23;
+}
+
+// The verifier.
+changes! {
+    /// The values of `"patchable-function-entry"` and `-prefix` are verified.
+    PATCHABLE_KEYS_VERIFIED 10;
+    /// A `musttail` call need no longer match its caller in `returned`, nor in any `align`.
+    LOOSER_MUST_TAIL 11;
+    /// `align` needs a pointer, and `noundef` a value.
+    ALIGN_NEEDS_POINTER 12;
+    /// A `musttail` call with `tailcc` or `swifttailcc` has rules of its own.
+    TAIL_CONVENTIONS 13;
+    /// The values of the strings that are switches, and of `"warn-stack-size"`, are verified.
+    SWITCHES_VERIFIED 13;
+    /// `align` fits a vector of pointers.
+    ALIGN_ON_VECTORS 14;
+    /// The minimum of `vscale_range` cannot be 0.
+    VSCALE_IS_POSITIVE 14;
+    /// AArch64's keys for streaming mode, and the first for its matrix, are verified.
+    STREAMING_KEYS 16;
+    /// The bounds of `vscale_range` must be powers of two.
+    VSCALE_IS_POWER_OF_TWO 17;
+    /// `"aarch64_new_zt0"` and its kin are verified.
+    ZT0_KEYS 18;
+    /// `"aarch64_new_za"` and its kin replace `"aarch64_pstate_za_*"`.
+    ZA_KEYS 19;
+    /// `"aarch64_za_state_agnostic"` and `"aarch64_zt0_undef"` are verified.
+    AGNOSTIC_KEY 20;
+    /// The values of the two `"denormal-fp-math"` keys are verified.
+    DENORMAL_KEYS_VERIFIED 20;
+    /// `"alloc-variant-zeroed"` and `"patchable-function-entry-section"` need a value.
+    NAMES_VERIFIED 21;
+    /// The values of `"target-features"` and `"modular-format"` are verified.
+    LISTS_VERIFIED 22;
+    /// `denormal_fpenv` replaces the two `"denormal-fp-math"` keys, which are no longer verified.
+    DENORMAL_KEYS_UNUSED 23;
+}
+
+// The inliner.
+changes! {
+    /// A caller gains its callee's `"profile-sample-accurate"`.
+    ACCURATE_PROFILE_KEY 6;
+    /// `"null-pointer-is-valid"` is read, until the kind replaces it.
+    NULL_VALIDITY_KEY 7;
+    /// `"min-legal-vector-width"` is merged.
+    VECTOR_WIDTH_KEY 7;
+    /// A function without `"min-legal-vector-width"` may need any width, rather than none.
+    VECTOR_WIDTH_MAY_BE_ANY 8;
+    /// The caller must have its callee's `"no-builtins"` and `"no-builtin-NAME"`.
+    BUILTINS_BIND_INLINING 11;
+    /// Both sides must have the same `"use-sample-profile"`.
+    SAMPLE_PROFILE_BINDS_INLINING 11;
+    /// `"no-signed-zeros-fp-math"` is merged.
+    SIGNED_ZEROS_KEY_MERGED 11;
+    /// A callee with `"coroutine.presplit"` is not inlined.
+    COROUTINES_BIND_INLINING 12;
+    /// Both sides or neither must have a stack protector.
+    PROTECTORS_BIND_INLINING 12;
+    /// That rule is gone, and a caller without a stack protector no longer gains its callee's.
+    PROTECTOR_IS_NEVER_GAINED 14;
+    /// The first release whose processors and features are in [`targets`](crate::targets).
+    TARGET_TABLES 14;
+    /// `noinline` on a call overrules `alwaysinline`.
+    NO_INLINE_CALL_WINS 15;
+    /// A `strictfp` callee needs a `strictfp` caller.
+    STRICT_FP_BINDS_INLINING 15;
+    /// `"approx-func-fp-math"` is verified and merged.
+    APPROXIMATE_MATH_KEY 15;
+    /// Without a `"tune-cpu"`, the processor `x86-64` is tuned for as `generic`.
+    X86_64_TUNES_GENERIC 15;
+    /// The callee's denormal modes must be the caller's, or `dynamic`.
+    DENORMALS_BIND_INLINING 17;
+    /// The keys for signing return addresses are verified, and must be the same on both sides.
+    RETURN_SIGNING_KEYS 18;
+    /// On x86's default processors, a listed AVX-512 feature brings `evex512` with it.
+    EVEX512_IMPLIED 18;
+    /// `alwaysinline` overrules the need for a `strictfp` caller.
+    STRICT_FP_YIELDS 19;
+    /// The keys of Windows' hot patching are verified, and `"loader-replaceable"` forbids inlining.
+    HOT_PATCHING 21;
+    /// `evex512` no longer comes by itself, and means nothing.
+    EVEX512_UNUSED 22;
+    /// `"unsafe-fp-math"` and `"approx-func-fp-math"` are neither verified nor merged.
+    UNSAFE_MATH_KEYS_UNUSED 22;
+    /// On x86, the width of the vectors in use counts even where the features are the same.
+    VECTOR_WIDTH_BINDS_INLINING 23;
 }
 
 // The rest of the IR, which an edit does not convert but warns of.

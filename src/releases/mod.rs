@@ -16,11 +16,12 @@ mod route;
 mod rows;
 mod upgrade;
 
-pub(crate) use availability::{first_release, lacks, places_in};
-pub(crate) use changes::Change;
+pub(crate) use availability::{
+    BY_VAL_CAP, first_release, has_older_spelling, lacks, needs_type, places_in,
+};
+pub(crate) use changes::{Change, Span, in_force};
 pub use loss::Loss;
 pub(crate) use lower::{Lowered, Spelled, lower};
 pub(crate) use placement::refuse_code_alignment;
 pub use route::{OnUnknown, Route, SiteKind, ToRoute};
-pub(crate) use rows::finite_math_keys;
 pub(crate) use upgrade::{Name, Upgrade};

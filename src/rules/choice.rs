@@ -3,7 +3,7 @@
 use alloc::format;
 
 use crate::releases::Change;
-use crate::triple::Arch;
+use crate::targets::Target;
 use crate::{Error, ErrorKind, Release};
 
 /// The rules of one release of LLVM, and of one target: all that verifying and inlining depend on.
@@ -21,16 +21,17 @@ use crate::{Error, ErrorKind, Release};
 /// assert_eq!(faults[0].to_string(), "function: `flatten` needs LLVM 23");
 /// # Ok::<(), irattr::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     release: Option<Release>,
-    arch: Option<Arch>,
+    target: Target,
 }
 
 impl Rules {
     /// The rules for a host that does not know its release. [`verify`](Self::verify) accepts what
-    /// is valid in any from 22 on. Inlining follows 22, which compares and merges the most.
-    pub const ANY: Rules = Rules { release: None, arch: None };
+    /// is valid in any from 22 on. It decides on inlining as 22 does, with
+    /// the processors of 23 as well, and merges whatever any release does.
+    pub const ANY: Rules = Rules { release: None, target: Target::UNKNOWN };
 
     /// Returns the rules of `release`, by which whatever came after it is a fault.
     ///
@@ -46,10 +47,14 @@ impl Rules {
         Ok(Rules { release: Some(release), ..Rules::ANY })
     }
 
-    /// Returns these rules for the target `triple`, such as `x86_64-unknown-linux-gnu`.
+    /// Returns these rules for the target `triple`, such as `x86_64-unknown-linux-gnu`. Without
+    /// one, inlining depends on every difference that matters to some target.
+    ///
+    /// From LLVM 14 on, there are tables of the processors and features of x86, AArch64, Arm,
+    /// RISC-V, s390x and WebAssembly.
     #[must_use]
     pub fn for_target(self, triple: &str) -> Rules {
-        Rules { arch: Some(crate::triple::Triple::parse(triple).arch), ..self }
+        Rules { target: Target::parse(triple), ..self }
     }
 
     /// Returns the release, which [`ANY`](Self::ANY) lacks.
@@ -57,8 +62,22 @@ impl Rules {
         self.release
     }
 
+    pub(crate) const fn target(self) -> Target {
+        self.target
+    }
+
+    pub(crate) const fn with_target(self, target: Target) -> Rules {
+        Rules { target, ..self }
+    }
+
     /// The release whose inliner is followed.
     pub(crate) fn inliner(self) -> Release {
-        self.release.unwrap_or(Change::KNOWN_RULES.release())
+        self.release.unwrap_or(Change::DEFAULT_RULES.release())
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules::ANY
     }
 }

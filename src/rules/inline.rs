@@ -1,27 +1,42 @@
 //! Function attributes when one function's body moves into another.
 
+use alloc::vec::Vec;
+
 use super::choice::Rules;
 use super::conflict::{Conflict, Roles};
 use crate::attr::row::Traits;
 use crate::releases::denormal::{self, Halves};
-use crate::releases::finite_math_keys;
-use crate::{AttrBuilder, Attrs, DenormalMode, Kind, Release};
+use crate::releases::{Change, Span, in_force};
+use crate::{Attr, AttrBuilder, Attrs, DenormalMode, Kind, Release};
 
-const ROLES: Roles = ["the caller", "the callee"];
+pub(crate) const ROLES: Roles = ["the caller", "the callee"];
 
 /// Keys whose values must be the same on both sides.
-const MATCHING_KEYS: [&str; 4] = [
-    "use-sample-profile",
-    "sign-return-address",
-    "sign-return-address-key",
-    "branch-protection-pauth-lr",
+const MATCHING_KEYS: [(&str, Span); 4] = [
+    ("use-sample-profile", Span::since(Change::SAMPLE_PROFILE_BINDS_INLINING)),
+    ("sign-return-address", Span::since(Change::RETURN_SIGNING_KEYS)),
+    ("sign-return-address-key", Span::since(Change::RETURN_SIGNING_KEYS)),
+    ("branch-protection-pauth-lr", Span::since(Change::RETURN_SIGNING_KEYS)),
 ];
 
 /// Switches that stay on only if both sides had them on.
-const AND_SWITCHES: [&str; 2] = ["less-precise-fpmad", "no-signed-zeros-fp-math"];
+const AND_SWITCHES: [(&str, Span); 6] = [
+    (
+        "approx-func-fp-math",
+        Span::since(Change::APPROXIMATE_MATH_KEY).until(Change::UNSAFE_MATH_KEYS_UNUSED),
+    ),
+    ("less-precise-fpmad", Span::ALWAYS),
+    ("no-infs-fp-math", Span::ALWAYS.until(Change::FINITE_MATH_KEYS_UNUSED)),
+    ("no-nans-fp-math", Span::ALWAYS.until(Change::FINITE_MATH_KEYS_UNUSED)),
+    ("no-signed-zeros-fp-math", Span::since(Change::SIGNED_ZEROS_KEY_MERGED)),
+    ("unsafe-fp-math", Span::ALWAYS.until(Change::UNSAFE_MATH_KEYS_UNUSED)),
+];
 
 /// Switches that go on if either side had them on.
-const OR_SWITCHES: [&str; 2] = ["no-jump-tables", "profile-sample-accurate"];
+const OR_SWITCHES: [(&str, Span); 2] = [
+    ("no-jump-tables", Span::ALWAYS),
+    ("profile-sample-accurate", Span::since(Change::ACCURATE_PROFILE_KEY)),
+];
 
 /// From the weakest to the strongest.
 const STACK_PROTECTORS: [Kind; 3] = [Kind::SSP, Kind::SSP_STRONG, Kind::SSP_REQ];
@@ -31,18 +46,35 @@ fn is_on(attrs: &Attrs, switch: &str) -> bool {
 }
 
 /// Code that was compiled for one treatment of denormal numbers may be wrong under another.
-fn check_denormal_modes(release: Release, sets: [&Attrs; 2]) -> Result<(), Conflict> {
+fn denormal_conflict(release: Release, sets: [&Attrs; 2]) -> Option<Conflict> {
     let [caller, callee] = sets.map(|attrs| denormal_modes(release, attrs));
     let follows = |(ours, theirs)| ours == theirs || ours == Some(DenormalMode::DYNAMIC);
     let keys = [denormal::GENERAL_KEY, denormal::FLOAT_KEY];
     let clash = (0..keys.len()).find(|&at| !callee[at].into_iter().zip(caller[at]).all(follows));
-    match clash {
-        None => Ok(()),
-        Some(_) if sets.iter().any(|attrs| attrs.has(Kind::DENORMAL_FP_ENV)) => {
-            Err(Conflict::over_kind(Kind::DENORMAL_FP_ENV, sets, ROLES))
-        }
-        Some(at) => Err(Conflict::over_key(keys[at].as_bytes(), sets, ROLES)),
-    }
+    let key = keys[clash.filter(|_| release.has(Change::DENORMALS_BIND_INLINING))?];
+    Some(if sets.iter().any(|attrs| attrs.has(Kind::DENORMAL_FP_ENV)) {
+        Conflict::over_kind(Kind::DENORMAL_FP_ENV, sets, ROLES)
+    } else {
+        Conflict::over_key(key.as_bytes(), sets, ROLES)
+    })
+}
+
+/// The protector of the one side that has any, in the releases for which that is an obstacle.
+fn lone_stack_protector(release: Release, sets: [&Attrs; 2]) -> Option<Kind> {
+    let span =
+        Span::since(Change::PROTECTORS_BIND_INLINING).until(Change::PROTECTOR_IS_NEVER_GAINED);
+    let [ours, theirs] =
+        sets.map(|attrs| STACK_PROTECTORS.into_iter().find(|&kind| attrs.has(kind)));
+    ours.xor(theirs).filter(|_| span.contains(release))
+}
+
+/// The attribute by which `function` says that address zero may be accessed, if it does.
+pub(crate) fn null_validity(release: Release, function: &Attrs) -> Option<Attr> {
+    const KEY: &str = "null-pointer-is-valid";
+    let reads_string = release.has(Change::NULL_VALIDITY_KEY)
+        && release < Kind::NULL_POINTER_IS_VALID.first_release();
+    let string = || (reads_string && is_on(function, KEY)).then(|| Attr::string(KEY, "true"));
+    function.get(Kind::NULL_POINTER_IS_VALID).or_else(string)
 }
 
 /// The general modes and those of `float`. A release that has the kind ignores the strings.
@@ -58,20 +90,23 @@ fn denormal_modes(release: Release, attrs: &Attrs) -> [Halves; 2] {
 }
 
 impl Rules {
-    /// The part of the inlining decision that is the same on every target.
-    pub(crate) fn inline_compatible(self, caller: &Attrs, callee: &Attrs) -> Result<(), Conflict> {
-        let sets = [caller, callee];
-        let mut kinds = Kind::with_trait(Traits::INLINE_MATCH)
-            .chain(callee.has(Kind::STRICT_FP).then_some(Kind::STRICT_FP));
-        if let Some(kind) = kinds.find(|&kind| caller.has(kind) != callee.has(kind)) {
-            return Err(Conflict::over_kind(kind, sets, ROLES));
-        }
-        check_denormal_modes(self.inliner(), sets)?;
+    /// The options that the two functions must share on every target, and do not.
+    pub(crate) fn option_conflicts(self, caller: &Attrs, callee: &Attrs) -> Vec<Conflict> {
+        let (release, sets) = (self.inliner(), [caller, callee]);
+        let is_strict =
+            callee.has(Kind::STRICT_FP) && release.has(Change::STRICT_FP_BINDS_INLINING);
+        let kinds = Kind::with_trait(Traits::INLINE_MATCH)
+            .filter(|&kind| kind != Kind::NO_PROFILE || release.has(Change::READABLE_NO_PROFILE))
+            .chain(is_strict.then_some(Kind::STRICT_FP))
+            .filter(|&kind| caller.has(kind) != callee.has(kind))
+            .chain(lone_stack_protector(release, sets));
         let differs = |key: &&str| caller.string_bytes(key) != callee.string_bytes(key);
-        if let Some(key) = MATCHING_KEYS.into_iter().find(differs) {
-            return Err(Conflict::over_key(key.as_bytes(), sets, ROLES));
-        }
-        Conflict::check_unknown(sets, ROLES)
+        let keys = in_force(&MATCHING_KEYS, release).filter(differs);
+        kinds
+            .map(|kind| Conflict::over_kind(kind, sets, ROLES))
+            .chain(denormal_conflict(release, sets))
+            .chain(keys.map(|key| Conflict::over_key(key.as_bytes(), sets, ROLES)))
+            .collect()
     }
 
     /// Returns the function attributes that `caller` must have once `callee` is inlined into it.
@@ -93,26 +128,32 @@ impl Rules {
         for kind in Kind::with_trait(Traits::INLINE_AND).filter(|&kind| !callee.has(kind)) {
             merged.remove(kind);
         }
-        for switch in AND_SWITCHES.iter().chain(finite_math_keys(self.inliner())) {
+        // To turn a switch off is safe in every release.
+        let is_merged = |span: &Span| self.release().is_none_or(|release| span.contains(release));
+        for (switch, _) in AND_SWITCHES.iter().filter(|(_, span)| is_merged(span)) {
             if is_on(caller, switch) && !is_on(callee, switch) {
                 merged.add_string(switch, "false");
             }
         }
-        for switch in OR_SWITCHES.into_iter().filter(|key| is_on(callee, key)) {
+        let release = self.inliner();
+        for switch in in_force(&OR_SWITCHES, release).filter(|key| is_on(callee, key)) {
             merged.add_string(switch, "true");
         }
-        raise_stack_protector(&mut merged, callee);
+        merged.extend(null_validity(release, callee));
+        raise_stack_protector(release, &mut merged, callee);
         merge_stack_probes(&mut merged, callee);
-        merge_vector_width(&mut merged, callee);
+        if release.has(Change::VECTOR_WIDTH_KEY) {
+            merge_vector_width(release, &mut merged, callee);
+        }
         merged
     }
 }
 
-fn raise_stack_protector(merged: &mut AttrBuilder, callee: &Attrs) {
+fn raise_stack_protector(release: Release, merged: &mut AttrBuilder, callee: &Attrs) {
     let level = |attrs: &Attrs| STACK_PROTECTORS.iter().rposition(|&kind| attrs.has(kind));
+    let (ours, Some(theirs)) = (level(merged), level(callee)) else { return };
     // A caller without a protector was built so on purpose, and may not survive gaining one.
-    let Some((ours, theirs)) = level(merged).zip(level(callee)) else { return };
-    if theirs >= ours {
+    if ours.map_or(!release.has(Change::PROTECTOR_IS_NEVER_GAINED), |ours| theirs >= ours) {
         for weaker in &STACK_PROTECTORS[..theirs] {
             merged.remove(*weaker);
         }
@@ -134,14 +175,17 @@ fn merge_stack_probes(merged: &mut AttrBuilder, callee: &Attrs) {
     }
 }
 
-fn merge_vector_width(merged: &mut AttrBuilder, callee: &Attrs) {
+fn merge_vector_width(release: Release, merged: &mut AttrBuilder, callee: &Attrs) {
     const WIDTH: &str = "min-legal-vector-width";
     match (size(merged, WIDTH), size(callee, WIDTH), callee.string_bytes(WIDTH)) {
         (Some(ours), Some(theirs), Some(width)) if theirs > ours => {
             _ = merged.add_string(WIDTH, width)
         }
-        // A callee that states no width may need any.
-        (_, None, _) => _ = merged.remove(WIDTH),
+        // A function that states no width may need any.
+        (_, None, _) if release.has(Change::VECTOR_WIDTH_MAY_BE_ANY) => _ = merged.remove(WIDTH),
+        (None, _, Some(width)) if !release.has(Change::VECTOR_WIDTH_MAY_BE_ANY) => {
+            _ = merged.add_string(WIDTH, width)
+        }
         _ => {}
     }
 }

@@ -17,7 +17,7 @@
 pub(crate) mod abi;
 mod choice;
 pub(crate) mod conflict;
-mod inline;
+pub(crate) mod inline;
 mod intersect;
 mod masks;
 pub(crate) mod places;

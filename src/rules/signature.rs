@@ -118,6 +118,12 @@ impl Signature {
         self.is_variadic.then_some(self.fixed_params)
     }
 
+    /// Whether the result or a parameter is anything but a number or a pointer.
+    #[cfg(feature = "module")]
+    pub(crate) fn has_vector_or_aggregate(&self) -> bool {
+        self.params.iter().chain([&self.result]).any(|ty| ty.is_vector_or_aggregate())
+    }
+
     /// Returns the type of the result or of a parameter, if the signature has that place.
     pub fn type_at(&self, place: Place) -> Option<ValueType> {
         match place {

@@ -3,7 +3,7 @@
 use irattr::rules::{self, Rules, Safety, Signature};
 use irattr::{AttrBuilder, Context, Kind, Place, ValueType};
 
-use crate::support::{ARG, assert_error, faults, list, release};
+use crate::support::{ARG, assert_error, faults, list, read, release};
 
 /// A call, and the start of its one fault if it has any.
 pub(crate) const CALLS: &[(&str, Option<&str>)] = &[
@@ -139,4 +139,50 @@ fn a_byte_takes_extensions_and_no_other_integer_attribute() {
         |result, param| count_faults("arg0 { returned }", &Signature::function(result, [param]))[1];
     assert_eq!(returns(ValueType::integer(32), ValueType::byte(32)), 1);
     assert_eq!(returns(ValueType::integer(16).vector(2), ValueType::byte(8).vector(4)), 0);
+}
+
+/// A module, and the first and the last release that refuse it.
+pub(crate) const DATED: &[(&str, [u32; 2])] = &[
+    ("declare void @f(i32 align 4)", [12, 23]),
+    ("declare void @f(<2 x i8*> align 4)", [12, 13]),
+    ("declare void @f(i32 alignstack(8))", [5, 12]),
+    ("declare void @f(i32 noundef)", [5, 10]),
+    (r#"declare void @f() "unsafe-fp-math"="odd""#, [13, 21]),
+    (r#"declare void @f() "approx-func-fp-math"="odd""#, [15, 21]),
+    (r#"declare void @f() "no-jump-tables"="odd""#, [13, 23]),
+    (r#"declare void @f() "denormal-fp-math"="odd""#, [20, 22]),
+    (r#"declare void @f() "frame-pointer"="reserved""#, [10, 18]),
+    (r#"declare void @f() "frame-pointer"="non-leaf-no-reserve""#, [10, 21]),
+    (r#"declare void @f() "branch-target-enforcement""#, [18, 18]),
+    (r#"declare void @f() "sign-return-address-key"="a_key""#, [19, 23]),
+    (r#"declare void @f() "target-features"="avx""#, [22, 23]),
+    (r#"declare void @f() "aarch64_zt0_undef""#, [20, 22]),
+    (r#"declare void @f() "aarch64_new_za" "aarch64_in_za""#, [19, 23]),
+    (r#"declare void @f() "aarch64_pstate_za_new" "aarch64_pstate_za_shared""#, [16, 18]),
+];
+
+#[test]
+fn a_rule_holds_only_in_the_releases_that_have_it() {
+    for (text, [first, last]) in DATED {
+        let module = read(text);
+        let site = module.functions()[0].site();
+        let refuses = |major: &u32| {
+            let rules = Rules::of(release(*major)).unwrap();
+            !rules.verify(site.attrs(), site.signature().unwrap()).is_empty()
+        };
+        assert!((5..=23).filter(refuses).eq(*first..=*last), "{text}");
+    }
+}
+
+#[test]
+fn what_a_retired_spelling_says_exactly_is_no_fault_in_its_day() {
+    let signature = Signature::function(ValueType::VOID, [ValueType::POINTER]);
+    let count = |major, line| {
+        let list = Context::new().parse_list(line).unwrap();
+        Rules::of(release(major)).unwrap().verify(&list, &signature).len()
+    };
+    assert_eq!(count(14, "fn { argmemonly readonly } arg0 { nocapture }"), 0);
+    assert_eq!(count(8, "fn { readnone } arg0 { byval(i8) }"), 0);
+    let too_fine = "fn { memory(argmem: read, inaccessiblemem: write) } arg0 { captures(address) }";
+    assert_eq!([14, 19, 21].map(|major| count(major, too_fine)), [2, 1, 0]);
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use fastrand::Rng;
 use serde_json::json;
 
-use crate::support::{Scratch, irattr, tool};
+use crate::support::{Scratch, irattr, run, tool};
 
-/// The causes, or "" for no finding. The answer must be the same within a file and across two.
+/// The causes, after "? " for a warning, or "" for no finding.
+/// The answer must be the same within a file and across two.
 #[track_caller]
 fn causes(triple: &str, caller: &str, call: &str, callee: &str) -> String {
     let head = format!("target triple = \"{triple}\"\n");
@@ -23,7 +23,9 @@ fn causes(triple: &str, caller: &str, call: &str, callee: &str) -> String {
         let outcome = scratch.irattr(&[&["check", "--inline", "--format=json"], files].concat());
         let message = outcome.json()["faults"][0]["message"].as_str().map(str::to_owned);
         assert_eq!(outcome.status, i32::from(message.is_some()), "{outcome:?}");
-        message.unwrap_or_default().replace("@g cannot be inlined: ", "")
+        let warning = outcome.stderr.split_once("cannot tell whether @g can be inlined: ");
+        let warning = warning.map(|(_, causes)| format!("? {}", causes.trim_end()));
+        message.or(warning).unwrap_or_default().replace("@g cannot be inlined: ", "")
     });
     assert_eq!(within, across);
     within
@@ -81,22 +83,54 @@ fn processors_and_implied_features_count() {
     check("x86_64", [from_clang, ("x86-64", "+avx,+avx2,+bmi")], "`+avx2`, `+bmi`");
     check("x86_64", [from_clang, ("x86-64-v2", "")], "`+crc32`, `+popcnt`, `+sse4.2`");
     check("x86_64", [("haswell", "-avx"), ("x86-64", "+fma")], "`+fma`");
-    check("x86_64", [("x86-64", ""), ("x86-64", "+from-the-future")], "`+from-the-future`");
     check("i686", [("i686", ""), ("i686", "+sse2")], "`+sse2`");
     check("arm64-apple-macos", [("apple-m1", ""), ("apple-a10", "+lse,+neon")], "");
     check("aarch64", [("generic", "+sve"), ("generic", "+sve2")], "`+sve2`");
     check("wasm32", [("generic", ""), ("generic", "+simd128,+sign-ext")], "`+simd128`");
-    check("", [("", "+avx2"), ("", "+avx")], "");
-    check("", [("", "+neon"), ("", "+sve")], "`+sve`");
-    check("", [("", "+sve2"), ("", "+sve")], "");
+    check("", [("", "+sse2"), ("", "+avx")], "`+avx`");
+    check("riscv64", [("generic-rv64", "+m,+v"), ("generic-rv64", "+m,+d")], "");
+    check("riscv64", [("generic-rv64", "+m"), ("generic-rv64", "+m,+v")], "`+v`");
+    check("s390x", [("z13", ""), ("z10", "")], "");
+    check("s390x", [("z13", "-vector"), ("z13", "")], "`+vector`");
+    check("x86_64", [("znver6", ""), ("znver4", "")], "");
+}
 
-    check("riscv64", [("", "+m,+v"), ("", "+m")], "");
-    check(
-        "riscv64",
-        [("", "+m"), ("", "+m,+v")],
-        "the caller may lack features of the callee: `v`",
-    );
-    check("x86_64", [("from-the-future", ""), ("x86-64", "+avx2")], "");
+#[test]
+fn what_we_cannot_tell_is_a_warning_with_both_values() {
+    for (triple, [caller, callee]) in
+        [("powerpc64le", ["pwr8", "pwr9"]), ("x86_64", ["from-the-future", "haswell"])]
+    {
+        assert_eq!(
+            causes(triple, &target(caller, ""), "", &target(callee, "")),
+            format!(
+                r#"? the caller has `"target-cpu"="{caller}"`, but the callee has `"target-cpu"="{callee}"`"#
+            )
+        );
+    }
+}
+
+#[test]
+fn more_features_on_x86_matter_only_if_the_callee_comes_to_pass_a_vector_on() {
+    let head = "target triple = \"x86_64\"\n";
+    let warnings = |inner_attrs: &str, passed: &str| {
+        let calls = |name: &str, attrs: &str, call: &str| {
+            format!("define void @{name}() {attrs} {{\n call void @{call}\n ret void\n}}\n")
+        };
+        let outer = calls("f", r#""target-features"="+avx""#, "g()");
+        let middle = calls("g", "", "local()")
+            + &calls("local", "", "h()").replace("define", "define internal");
+        let inner = calls("h", inner_attrs, &format!("last({passed} zeroinitializer)"));
+        let scratch = Scratch::with(&[
+            ("f", format!("{head}{outer}declare void @g()")),
+            ("g", format!("{head}{middle}declare void @h()")),
+            ("h", format!("{head}{inner}declare void @last({passed})")),
+        ]);
+        let outcome = scratch.irattr(&["check", "--inline", "f", "g", "h"]);
+        assert_eq!((outcome.status, &*outcome.stdout), (0, ""));
+        outcome.stderr.matches("@f, call 0: cannot tell whether @g can be inlined").count()
+    };
+    assert_eq!([warnings("", "<8 x float>"), warnings("", "{ i8, i8 }")], [1, 1]);
+    assert_eq!([warnings("", "double"), warnings("noinline", "<8 x float>")], [0, 0]);
 }
 
 #[test]
@@ -114,55 +148,83 @@ fn a_finding_names_the_call_and_the_callee() {
     );
 }
 
+/// A triple, and some sets of options for it.
+const BUILDS: [(&str, &[&str]); 6] = [
+    (
+        "x86_64-linux-gnu",
+        &["", "-march=x86-64-v2", "-march=haswell", "-mtune=znver3", "-fno-builtin"],
+    ),
+    (
+        "aarch64-linux-gnu",
+        &[
+            "",
+            "-mcpu=cortex-a76",
+            "-mtune=apple-m1",
+            "-march=armv8.2-a",
+            "-mbranch-protection=pac-ret",
+        ],
+    ),
+    (
+        "riscv64-linux-gnu",
+        &["", "-march=rv64gcv", "-mcpu=sifive-u74", "-mtune=sifive-7-series", "-mno-relax"],
+    ),
+    ("s390x-linux-gnu", &["", "-march=z13", "-march=z15", "-mtune=z15", "-mbackchain"]),
+    ("thumbv7m-none-eabi", &["", "-mcpu=cortex-m3", "-mexecute-only", "-mno-unaligned-access"]),
+    ("armv7a-linux-gnueabihf", &["", "-mthumb", "-mcpu=cortex-a9", "-mfpu=vfpv3-d16"]),
+];
+
 #[test]
-#[ignore = "needs LLVM 22"]
-fn the_findings_are_the_calls_that_llvm_leaves() {
-    let targets = [
-        (
-            "x86_64-linux-gnu",
-            "x86-64 x86-64-v3 haswell znver3 skylake-avx512",
-            "sse3 sse4.2 avx avx2 fma avx512f avx512bw bmi2 aes sha popcnt",
-        ),
-        (
-            "aarch64-linux-gnu",
-            "generic apple-m1 neoverse-v2 cortex-a76",
-            "neon sve sve2 lse aes sha3 v8.2a v9a dotprod bf16",
-        ),
-        ("wasm32", "generic mvp bleeding-edge", "simd128 atomics bulk-memory sign-ext"),
-    ];
-    let mut rng = Rng::with_seed(1);
-    for (triple, cpus, features) in targets {
-        let [cpus, features] = [cpus, features].map(|names| Vec::from_iter(names.split(' ')));
-        let mut attrs = || {
-            let listed = (0..rng.usize(..4)).map(|_| {
-                format!(
-                    "{}{}",
-                    if rng.u8(..5) == 0 { '-' } else { '+' },
-                    rng.choice(&features).unwrap()
-                )
-            });
-            let listed = Vec::from_iter(listed).join(",");
-            let others = ["sanitize_address", "\"no-builtins\"", "null_pointer_is_valid"];
-            let other = others.get(rng.usize(..30)).unwrap_or(&"");
-            format!("{other} {}", target(rng.choice(&cpus).unwrap(), &listed))
+#[ignore = "needs clang 22 and lld 22"]
+fn the_errors_are_the_calls_that_the_linker_does_not_inline() {
+    for (triple, builds) in BUILDS {
+        // The file of each build has a function that calls those of all the others.
+        let scratch = Scratch::new();
+        let files = Vec::from_iter(builds.iter().enumerate().map(|(own, options)| {
+            let mut source = format!("int callee{own}(int x) {{ return x + {own} + 1; }}\n");
+            for other in (0..builds.len()).filter(|&other| other != own) {
+                writeln!(source, "int callee{other}(int); int caller{own}_{other}(int x) {{ return callee{other}(x); }}").unwrap();
+            }
+            let clang = format!("clang-22 --target={triple} {options} -O1 -flto -c -x c - -o -");
+            scratch.write(&format!("{own}.o"), run(&clang, source));
+            scratch.path(&format!("{own}.o")).display().to_string()
+        }));
+        let files = Vec::from_iter(files.iter().map(String::as_str));
+
+        let remarks = scratch.path("remarks").display().to_string();
+        let options = [
+            "-shared",
+            "-Bsymbolic",
+            "--lto-emit-asm",
+            "-o",
+            &format!("{remarks}.s"),
+            "--opt-remarks-passes",
+            "inline",
+            "--opt-remarks-filename",
+            &remarks,
+        ];
+        tool("ld.lld-22", &[&options[..], &files].concat(), "");
+        let remarks = scratch.read("remarks");
+        let callers = |sort: &str| {
+            let names =
+                remarks.split(sort).skip(1).map(|remark| remark.split("Function:").nth(1).unwrap());
+            BTreeSet::from_iter(
+                names.map(|name| format!("@{}", name.split_whitespace().next().unwrap())),
+            )
         };
-        let mut text = format!("target triple = \"{triple}\"\n");
-        for n in 0..400 {
-            writeln!(text, "define void @g{n}() {} {{ ret void }}", attrs()).unwrap();
-            writeln!(text, "define void @f{n}() {} {{\n call void @g{n}()\n ret void\n}}", attrs())
-                .unwrap();
-        }
-        let after = tool("opt-22", &["-S", "-passes=inline"], &text).stdout;
-        let left =
-            after.lines().filter_map(|line| line.strip_prefix("  call void ")?.strip_suffix("()"));
-        let report = irattr(&["check", "--inline", "--format=json", "-"], &text).json();
-        let found = report["faults"]
+        let (inlined, refused) = (callers("--- !Passed"), callers("--- !Missed"));
+        assert_eq!(inlined.len() + refused.len(), builds.len() * (builds.len() - 1), "{triple}");
+
+        let report =
+            irattr(&[&["check", "--inline", "--format=json"], &files[..]].concat(), "").json();
+        let errors = report["faults"]
             .as_array()
             .unwrap()
             .iter()
-            .map(|fault| fault["callee"]["function"].as_str().unwrap());
-        let (left, found) = (BTreeSet::from_iter(left), BTreeSet::from_iter(found));
-        assert!((50..350).contains(&left.len()), "{}", left.len());
-        assert_eq!(found, left, "{triple}");
+            .map(|fault| fault["function"].as_str().unwrap().to_owned());
+        assert_eq!(
+            (BTreeSet::from_iter(errors), &report["unchecked"]),
+            (refused, &json!(0)),
+            "{triple}"
+        );
     }
 }

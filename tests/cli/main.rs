@@ -13,4 +13,3 @@ mod pages;
 mod replacing;
 #[path = "../support/mod.rs"]
 mod support;
-mod targets;

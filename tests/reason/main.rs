@@ -3,9 +3,9 @@
 mod call_site;
 mod features;
 mod implies;
+mod inliner;
 mod inlining;
 mod laws;
-mod llvm;
 mod propagate;
 mod strengthen;
 #[path = "../support/mod.rs"]

@@ -1,10 +1,10 @@
 //! Calling the real libraries of LLVM, which are loaded at run time so that the tests link without.
 
 use std::collections::BTreeMap;
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::path::PathBuf;
 use std::ptr::null_mut;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use irattr::Release;
 use libloading::Library;
@@ -123,9 +123,38 @@ impl LibLlvm {
 
     /// What `opt -S -passes=PASSES` prints, except that nothing is verified.
     pub(crate) fn run_passes(&self, passes: &CStr, module: impl AsRef<[u8]>) -> String {
-        let (module, no_target) = (self.parse(module), null_mut::<c_void>());
+        self.run_passes_on(null_mut(), passes, module)
+    }
+
+    /// The same with the back end for `triple`, by its name in LLVM. `None` if it was left out.
+    pub(crate) fn run_passes_for(
+        &self,
+        [back_end, triple]: [&str; 2],
+        passes: &CStr,
+        module: &str,
+    ) -> Option<String> {
+        static REGISTRY: Mutex<()> = Mutex::new(());
+        let _alone = REGISTRY.lock();
+        for part in ["TargetInfo", "Target", "TargetMC"] {
+            let name = format!("LLVMInitialize{back_end}{part}");
+            // SAFETY: each of these takes and returns nothing, and no other thread runs one.
+            unsafe { LIBRARIES[&self.release].get::<extern "C" fn()>(name.as_bytes()).ok()?() };
+        }
+        let (name, none, mut target) =
+            (CString::new(triple).unwrap(), c"".as_ptr(), null_mut::<c_void>());
+        call!(self, LLVMGetTargetFromTriple(name.as_ptr(), &raw mut target, null_mut::<c_void>()) -> i32);
+        let default_level = 2;
+        let machine = call!(self, LLVMCreateTargetMachine(target, name.as_ptr(), none, none, default_level, 0, 0) -> Ref);
+        let after =
+            self.run_passes_on(machine, passes, format!("target triple = \"{triple}\"\n{module}"));
+        call!(self, LLVMDisposeTargetMachine(machine));
+        Some(after)
+    }
+
+    fn run_passes_on(&self, machine: Ref, passes: &CStr, module: impl AsRef<[u8]>) -> String {
+        let module = self.parse(module);
         let options = call!(self, LLVMCreatePassBuilderOptions() -> Ref);
-        let error = call!(self, LLVMRunPasses(module, passes.as_ptr(), no_target, options) -> Ref);
+        let error = call!(self, LLVMRunPasses(module, passes.as_ptr(), machine, options) -> Ref);
         assert!(error.is_null(), "{passes:?} failed");
         self.print(module)
     }

@@ -1,8 +1,7 @@
 //! What the comparison knows about a module's target, and about the registers of one function.
 
 use crate::module::{Convention, Module};
-use crate::program::targets::has_feature;
-use crate::reason::TargetFeatures;
+use crate::rules::Rules;
 use crate::triple::{Arch, Os, Triple};
 use crate::{Attrs, Place};
 
@@ -112,10 +111,11 @@ pub(super) struct Units {
 
 impl Units {
     pub(super) fn of(module: &Module, target: Target, function: &Attrs) -> Units {
-        let listed = |name| TargetFeatures::of(function).ok().and_then(|listed| listed.get(name));
-        let has = |name| has_feature(module.triple(), function, name).or(listed(name));
+        let rules = Rules::ANY.for_target(module.triple().unwrap_or_default());
+        let features = rules.target_features(function).unwrap_or_default();
+        let has = |name| features.get(name);
         let is_soft =
-            listed("soft-float") == Some(true) || function.string("use-soft-float") == Some("true");
+            has("soft-float") == Some(true) || function.string("use-soft-float") == Some("true");
         let hard = |least, most| Units { has_floats: Some(true), vector_bits: [least, most] };
         let without_vectors = |has_floats| Units { has_floats, vector_bits: [0, 0] };
         match target.model {
@@ -123,16 +123,14 @@ impl Units {
                 without_vectors(Some(false))
             }
             Some(Model::SystemV | Model::Win64) => match (has("avx"), has("avx512f")) {
-                _ if [listed("sse"), listed("sse2")].contains(&Some(false)) => {
-                    without_vectors(None)
-                }
+                _ if [has("sse"), has("sse2")].contains(&Some(false)) => without_vectors(None),
                 (_, Some(true)) if !may_avoid_512_bits(function) => hard(512, 512),
                 (Some(false), _) => hard(128, 128),
                 (Some(true), Some(false)) => hard(256, 256),
                 (Some(true), _) => hard(256, 512),
                 (None, _) => hard(128, 512),
             },
-            Some(Model::Aapcs | Model::AppleArm64) => match listed("fp-armv8") {
+            Some(Model::Aapcs | Model::AppleArm64) => match has("fp-armv8") {
                 Some(false) => without_vectors(Some(false)),
                 _ => hard(128, 128),
             },

@@ -3,7 +3,9 @@
 use super::target::Target;
 use super::{memory, types};
 use crate::attr::row::Payload;
-use crate::releases::availability::{LARGEST_SMALL_ALIGN, first_with_kind, has_payload};
+use crate::releases::availability::{
+    BY_VAL_CAP, LARGEST_SMALL_ALIGN, first_with_kind, has_payload,
+};
 use crate::releases::changes::Change;
 use crate::releases::denormal;
 use crate::releases::route::SiteKind;
@@ -100,7 +102,6 @@ fn convert_payload(target: &mut Target<'_>, kind: Kind, attr: &Attr) -> Result<(
 }
 
 fn convert_align(target: &mut Target<'_>, attr: &Attr) -> Result<(), Error> {
-    const BY_VAL_CAP: Align = Align::from_log2(14).unwrap();
     let align = attr.as_align().unwrap_or(Align::ONE);
     let beside = |kind| target.original.has(kind);
     let is_too_large = target.lacks(Change::LARGE_ALIGNMENTS) && align > LARGEST_SMALL_ALIGN;

@@ -5,6 +5,7 @@ use alloc::vec;
 
 use super::fault::Report;
 use crate::attr::row::Fits;
+use crate::releases::Change;
 use crate::rules::Signature;
 use crate::{AllocKind, AllocSize, Kind, Place, VScaleRange};
 
@@ -80,8 +81,10 @@ fn check_alloc_kind(report: &mut Report<'_>, kind: AllocKind) {
 
 fn check_vscale_range(report: &mut Report<'_>, range: VScaleRange) {
     for bound in [range.min()].into_iter().chain(range.max().filter(|&max| max != range.min())) {
-        if !bound.is_power_of_two() {
+        if !bound.is_power_of_two() && report.release.has(Change::VSCALE_IS_POWER_OF_TWO) {
             report.kind(Kind::VSCALE_RANGE, format_args!("needs powers of two, found {bound}"));
+        } else if bound == 0 && report.release.has(Change::VSCALE_IS_POSITIVE) {
+            report.kind(Kind::VSCALE_RANGE, "needs a minimum above 0");
         }
     }
     if range.max().is_some_and(|max| max < range.min()) {

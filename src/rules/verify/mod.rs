@@ -11,15 +11,42 @@ use alloc::vec::Vec;
 pub use fault::Fault;
 
 use fault::Report;
+use hashbrown::HashSet;
 
 use super::choice::Rules;
 use super::signature::Signature;
 use crate::attr::row::{Places, Traits};
-use crate::releases::{Change, first_release, places_in};
-use crate::{Attr, AttrList, Attrs, Kind, Place, Release};
+use crate::releases::{Change, first_release, has_older_spelling, places_in};
+use crate::{Attr, AttrList, AttrSet, Attrs, Kind, Place, Release};
+
+/// Verifies the many lists of one module, which a reader has put into today's words.
+///
+/// Whatever the release lacks in those words is [too new](Fault::is_too_new), and it is for the
+/// reader to say whether the module had older ones.
+#[cfg_attr(not(feature = "module"), expect(dead_code))]
+pub(crate) struct AsWritten {
+    rules: Rules,
+    /// The sets of function attributes whose strings have valid values in a release. A long value
+    /// may be shared by any number of signatures.
+    with_valid_values: HashSet<(Release, AttrSet)>,
+}
+
+#[cfg(feature = "module")]
+impl AsWritten {
+    pub(crate) fn new(rules: Rules) -> AsWritten {
+        AsWritten { rules, with_valid_values: HashSet::new() }
+    }
+
+    pub(crate) fn verify(&mut self, list: &AttrList, signature: &Signature) -> Vec<Fault> {
+        self.rules.verify_by(list, |release| verify_as(release, Some(self), list, signature))
+    }
+}
 
 impl Rules {
     /// Returns every fault that LLVM's parser or verifier would find in `list`, in order of place.
+    ///
+    /// What came after the release is a fault, unless it had older words for just that. So LLVM 14
+    /// takes `memory(none)`, which is how its `readnone` is stored.
     ///
     /// It leaves out the rules that need a data layout, a calling convention, one particular
     /// intrinsic, a function's body or the rest of the module, and does not demangle the names in
@@ -41,13 +68,17 @@ impl Rules {
     /// ```
     #[must_use = "the faults are the result"]
     pub fn verify(self, list: &AttrList, signature: &Signature) -> Vec<Fault> {
-        let by = |release| verify_as(release, list, signature);
+        self.verify_by(list, |release| verify_as(release, None, list, signature))
+    }
+
+    /// The faults that `by` finds in the release that is meant.
+    fn verify_by(self, list: &AttrList, mut by: impl FnMut(Release) -> Vec<Fault>) -> Vec<Fault> {
         if let Some(release) = self.release() {
             return by(release);
         }
         // The release that objects least is the likeliest to be meant.
         let mut fewest = by(Release::NEWEST);
-        for major in Change::KNOWN_RULES.release().major()..Release::NEWEST.major() {
+        for major in Change::DEFAULT_RULES.release().major()..Release::NEWEST.major() {
             if fewest.is_empty() {
                 break;
             }
@@ -55,7 +86,7 @@ impl Rules {
                 let mut attrs = list.iter().flat_map(|(place, set)| newer(*release, place, set));
                 attrs.next().is_none()
             };
-            let faults = Release::new(major).ok().filter(holds_list).map(by);
+            let faults = Release::new(major).ok().filter(holds_list).map(&mut by);
             fewest = faults.filter(|faults| faults.len() <= fewest.len()).unwrap_or(fewest);
         }
         fewest
@@ -73,17 +104,31 @@ fn newer(release: Release, place: Place, attrs: &Attrs) -> impl Iterator<Item = 
     dated.filter(move |(_, first)| *first > release)
 }
 
-fn verify_as(release: Release, list: &AttrList, signature: &Signature) -> Vec<Fault> {
+fn verify_as(
+    release: Release,
+    mut written: Option<&mut AsWritten>,
+    list: &AttrList,
+    signature: &Signature,
+) -> Vec<Fault> {
     let mut faults = Vec::new();
     let mut seen_once = Vec::new();
     for (place, attrs) in list.iter() {
         let mut report = Report { release, place, attrs, faults: &mut faults };
         check_places(&mut report);
-        check_newer(&mut report);
+        check_newer(&mut report, written.is_none());
         strings::check_switches(&mut report);
         match (place, signature.type_at(place)) {
             (Place::Function, _) => {
                 function::check(&mut report, signature);
+                let key = (release, attrs.clone());
+                let valid = written.as_mut().map(|written| &mut written.with_valid_values);
+                if !valid.as_ref().is_some_and(|valid| valid.contains(&key)) {
+                    let before = report.faults.len();
+                    strings::check_values(&mut report);
+                    if let Some(valid) = valid.filter(|_| report.faults.len() == before) {
+                        valid.insert(key);
+                    }
+                }
                 strings::check_function(&mut report, signature);
             }
             (Place::Param(index), Some(ty)) => {
@@ -113,10 +158,13 @@ fn check_places(report: &mut Report<'_>) {
     }
 }
 
-fn check_newer(report: &mut Report<'_>) {
+fn check_newer(report: &mut Report<'_>, takes_older_words: bool) {
     for (attr, first) in newer(report.release, report.place, report.attrs) {
         let is_in_place =
             |kind: &Kind| places_in(report.release, *kind).contains(Places::of(report.place));
+        if takes_older_words && has_older_spelling(report.release, &attr) {
+            continue;
+        }
         if let Some(kind) = attr.kind().filter(is_in_place) {
             report.too_new(kind, format!("`{attr}` needs {first}"));
         }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use super::fault::{Fault, Report};
-use crate::rules::abi::align_is_abi;
+use crate::releases::Change;
 use crate::rules::places::side_by_side;
 use crate::rules::signature::MustTail;
 use crate::rules::{Conflict, Signature};
@@ -38,7 +38,7 @@ pub(super) fn check(
     for (place, sets @ [ours, theirs]) in side_by_side(call, caller) {
         let Place::Param(index) = place else { continue };
         let mut report = Report { release, place, attrs: ours, faults };
-        if *has_tail_convention {
+        if *has_tail_convention && release.has(Change::TAIL_CONVENTIONS) {
             for kind in FORBIDDEN.into_iter().filter(|&kind| sets.iter().any(|set| set.has(kind))) {
                 let message = format!(
                     "`{kind}` cannot be on a `musttail` call of this convention, nor on its caller"
@@ -46,8 +46,13 @@ pub(super) fn check(
                 report.push(vec![kind], &[], message);
             }
         } else if (index as usize) < signature.fixed_params {
-            let kinds = MATCHING.into_iter().chain(align_is_abi(ours).then_some(Kind::ALIGN));
-            if let Some(kind) = { kinds }.find(|&kind| ours.get(kind) != theirs.get(kind)) {
+            let is_strict = !release.has(Change::LOOSER_MUST_TAIL);
+            let is_copied = ours.has(Kind::BY_VAL) || ours.has(Kind::BY_REF);
+            let mut kinds = MATCHING
+                .into_iter()
+                .chain((is_copied || is_strict).then_some(Kind::ALIGN))
+                .chain(is_strict.then_some(Kind::RETURNED));
+            if let Some(kind) = kinds.find(|&kind| ours.get(kind) != theirs.get(kind)) {
                 let roles = ["the `musttail` call", "its caller"];
                 let conflict = Conflict::over_kind(kind, [ours, theirs], roles);
                 report.push(vec![kind], &[], format!("{conflict}"));

@@ -6,8 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::fault::Report;
-use crate::Kind;
-use crate::releases::{Change, denormal, finite_math_keys};
+use crate::releases::{Change, Span, denormal, in_force};
 use crate::rules::Signature;
 
 /// What a key's value may be.
@@ -21,59 +20,111 @@ enum Value {
     Features,
 }
 
+const SWITCHES_CHECKED: Span = Span::since(Change::SWITCHES_VERIFIED);
+const DENORMALS_CHECKED: Span =
+    Span::since(Change::DENORMAL_KEYS_VERIFIED).until(Change::DENORMAL_KEYS_UNUSED);
+
 /// These are checked at every place.
-const SWITCHES: [&str; 9] = [
-    "allow_direct_access_in_hot_patch_function",
-    "less-precise-fpmad",
-    "loader-replaceable",
-    "marked_for_windows_hot_patching",
-    "no-inline-line-tables",
-    "no-jump-tables",
-    "no-signed-zeros-fp-math",
-    "profile-sample-accurate",
-    "use-sample-profile",
+const SWITCHES: [(&str, Span); 13] = [
+    ("allow_direct_access_in_hot_patch_function", Span::since(Change::HOT_PATCHING)),
+    (
+        "approx-func-fp-math",
+        Span::since(Change::APPROXIMATE_MATH_KEY).until(Change::UNSAFE_MATH_KEYS_UNUSED),
+    ),
+    ("less-precise-fpmad", SWITCHES_CHECKED),
+    ("loader-replaceable", Span::since(Change::HOT_PATCHING)),
+    ("marked_for_windows_hot_patching", Span::since(Change::HOT_PATCHING)),
+    ("no-infs-fp-math", SWITCHES_CHECKED.until(Change::FINITE_MATH_KEYS_UNUSED)),
+    ("no-inline-line-tables", SWITCHES_CHECKED),
+    ("no-jump-tables", SWITCHES_CHECKED),
+    ("no-nans-fp-math", SWITCHES_CHECKED.until(Change::FINITE_MATH_KEYS_UNUSED)),
+    ("no-signed-zeros-fp-math", SWITCHES_CHECKED),
+    ("profile-sample-accurate", SWITCHES_CHECKED),
+    ("unsafe-fp-math", SWITCHES_CHECKED.until(Change::UNSAFE_MATH_KEYS_UNUSED)),
+    ("use-sample-profile", SWITCHES_CHECKED),
 ];
 
-const FUNCTION_KEYS: [(&str, Value); 14] = [
-    ("alloc-variant-zeroed", Value::NotEmpty),
-    ("branch-protection-pauth-lr", Value::Switch),
-    ("branch-target-enforcement", Value::Switch),
-    (denormal::GENERAL_KEY, Value::Denormal),
-    (denormal::FLOAT_KEY, Value::Denormal),
-    (
-        "frame-pointer",
-        Value::OneOf(&["all", "non-leaf", "non-leaf-no-reserve", "none", "reserved"]),
-    ),
-    ("guarded-control-stack", Value::Switch),
-    ("patchable-function-entry", Value::Number),
-    ("patchable-function-entry-section", Value::NotEmpty),
-    ("patchable-function-prefix", Value::Number),
-    ("sign-return-address", Value::OneOf(&["all", "non-leaf", "none"])),
-    ("sign-return-address-key", Value::OneOf(&["a_key", "b_key"])),
-    ("target-features", Value::Features),
-    ("warn-stack-size", Value::Number),
-];
+const FUNCTION_KEYS: [((&str, Value), Span); 17] = {
+    use Change as C;
+    use Value::{Denormal, Features, NotEmpty, Number, OneOf, Switch};
+    const fn since(change: Change) -> Span {
+        Span::since(change)
+    }
+    [
+        (("alloc-variant-zeroed", NotEmpty), since(C::NAMES_VERIFIED)),
+        (("branch-protection-pauth-lr", Switch), since(C::PROTECTION_BY_PRESENCE)),
+        (
+            ("branch-target-enforcement", OneOf(&["false", "true"])),
+            since(C::RETURN_SIGNING_KEYS).until(C::PROTECTION_BY_PRESENCE),
+        ),
+        (("branch-target-enforcement", Switch), since(C::PROTECTION_BY_PRESENCE)),
+        ((denormal::GENERAL_KEY, Denormal), DENORMALS_CHECKED),
+        ((denormal::FLOAT_KEY, Denormal), DENORMALS_CHECKED),
+        (
+            ("frame-pointer", OneOf(&["all", "non-leaf", "none"])),
+            since(C::ONLY_FRAME_POINTER_KEY).until(C::RESERVED_FRAME_POINTER),
+        ),
+        (
+            ("frame-pointer", OneOf(&["all", "non-leaf", "none", "reserved"])),
+            since(C::RESERVED_FRAME_POINTER).until(C::UNRESERVED_FRAME_POINTER),
+        ),
+        (
+            (
+                "frame-pointer",
+                OneOf(&["all", "non-leaf", "non-leaf-no-reserve", "none", "reserved"]),
+            ),
+            since(C::UNRESERVED_FRAME_POINTER),
+        ),
+        (("guarded-control-stack", Switch), since(C::PROTECTION_BY_PRESENCE)),
+        (("patchable-function-entry", Number), since(C::PATCHABLE_KEYS_VERIFIED)),
+        (("patchable-function-entry-section", NotEmpty), since(C::NAMES_VERIFIED)),
+        (("patchable-function-prefix", Number), since(C::PATCHABLE_KEYS_VERIFIED)),
+        (
+            ("sign-return-address", OneOf(&["all", "non-leaf", "none"])),
+            since(C::RETURN_SIGNING_KEYS),
+        ),
+        (("sign-return-address-key", OneOf(&["a_key", "b_key"])), since(C::RETURN_SIGNING_KEYS)),
+        (("target-features", Features), since(C::LISTS_VERIFIED)),
+        (("warn-stack-size", Number), SWITCHES_CHECKED),
+    ]
+};
 
 /// A function has at most one key of each group.
-const EXCLUSIVE_KEYS: [&[&str]; 3] = [
-    &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"],
-    &[
+const EXCLUSIVE_KEYS: [(&[&str], Span); 7] = {
+    const AGNOSTIC: &str = "aarch64_za_state_agnostic";
+    const ZA: &[&str] = &[
         "aarch64_new_za",
         "aarch64_in_za",
         "aarch64_out_za",
         "aarch64_inout_za",
         "aarch64_preserves_za",
-        "aarch64_za_state_agnostic",
-    ],
-    &[
+        AGNOSTIC,
+    ];
+    const ZT0: &[&str] = &[
         "aarch64_new_zt0",
         "aarch64_in_zt0",
         "aarch64_out_zt0",
         "aarch64_inout_zt0",
         "aarch64_preserves_zt0",
-        "aarch64_za_state_agnostic",
-    ],
-];
+        AGNOSTIC,
+    ];
+    const fn without_agnostic(group: &'static [&'static str]) -> &'static [&'static str] {
+        group.split_at(group.len() - 1).0
+    }
+    const FIRST_ZA_KEYS: Span = Span::since(Change::STREAMING_KEYS).until(Change::ZA_KEYS);
+    [
+        (
+            &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"],
+            Span::since(Change::STREAMING_KEYS),
+        ),
+        (&["aarch64_pstate_za_new", "aarch64_pstate_za_shared"], FIRST_ZA_KEYS),
+        (&["aarch64_pstate_za_new", "aarch64_pstate_za_preserved"], FIRST_ZA_KEYS),
+        (without_agnostic(ZA), Span::since(Change::ZA_KEYS).until(Change::AGNOSTIC_KEY)),
+        (without_agnostic(ZT0), Span::since(Change::ZT0_KEYS).until(Change::AGNOSTIC_KEY)),
+        (ZA, Span::since(Change::AGNOSTIC_KEY)),
+        (ZT0, Span::since(Change::AGNOSTIC_KEY)),
+    ]
+};
 
 fn number(digits: &[u8]) -> Option<u32> {
     str::from_utf8(digits).ok().filter(|text| !text.starts_with('+'))?.parse().ok()
@@ -122,20 +173,22 @@ impl Value {
 pub(super) fn check_switches(report: &mut Report<'_>) {
     // Most sets of a parameter have no string.
     if report.attrs.strings().len() > 0 {
-        let keys = SWITCHES.iter().chain(finite_math_keys(report.release));
+        let keys = in_force(&SWITCHES, report.release);
         keys.for_each(|key| Value::Switch.check(report, key));
+    }
+}
+
+/// The values of a function's strings, as far as they do not depend on its signature.
+pub(super) fn check_values(report: &mut Report<'_>) {
+    for (key, value) in in_force(&FUNCTION_KEYS, report.release) {
+        value.check(report, key);
     }
 }
 
 pub(super) fn check_function(report: &mut Report<'_>, signature: &Signature) {
     let attrs = report.attrs;
-    let has_denormal_kind = report.release >= Kind::DENORMAL_FP_ENV.first_release();
-    for (key, value) in FUNCTION_KEYS {
-        if !(has_denormal_kind && matches!(value, Value::Denormal)) {
-            value.check(report, key);
-        }
-    }
-    for group in EXCLUSIVE_KEYS {
+    let release = report.release;
+    for group in in_force(&EXCLUSIVE_KEYS, release) {
         let present: Vec<_> = group.iter().copied().filter(|key| attrs.has_string(key)).collect();
         if present.len() > 1 {
             let message = format!("`\"{}\"` exclude each other", present.join("\"` and `\""));
@@ -146,20 +199,24 @@ pub(super) fn check_function(report: &mut Report<'_>, signature: &Signature) {
             );
         }
     }
-    if !attrs.has_string("sign-return-address") {
+    if release.has(Change::PROTECTION_BY_PRESENCE) && !attrs.has_string("sign-return-address") {
         report.key("sign-return-address-key", "needs `\"sign-return-address\"`");
     }
-    if !signature.is_call && !report.release.has(Change::ZT0_UNDEF_ANYWHERE) {
+    let only_on_calls = Span::since(Change::AGNOSTIC_KEY).until(Change::ZT0_UNDEF_ANYWHERE);
+    if !signature.is_call && only_on_calls.contains(release) {
         report.key("aarch64_zt0_undef", "applies only to calls");
     }
-    check_modular_format(report, signature);
+    if release.has(Change::LISTS_VERIFIED) {
+        check_modular_format(report, signature);
+    }
 }
 
 /// `style,format position,first argument's position,function,name,aspects...`
 fn check_modular_format(report: &mut Report<'_>, signature: &Signature) {
     const KEY: &str = "modular-format";
     let Some(value) = report.attrs.string_bytes(KEY) else { return };
-    let [_, format, first_argument, function, name, ..] = Vec::from_iter(items(value))[..] else {
+    let [_, format, first_argument, function, name] = Vec::from_iter(items(value).take(5))[..]
+    else {
         return report.key(KEY, "needs at least five comma-separated fields");
     };
     let checks_all_fields = report.release.has(Change::MODULAR_FORMAT_FIELDS);

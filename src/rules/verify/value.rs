@@ -5,10 +5,10 @@ use alloc::vec;
 
 use super::fault::Report;
 use crate::attr::row::{Fits, Places};
-use crate::releases::places_in;
+use crate::releases::{BY_VAL_CAP, Change, Span, needs_type, places_in};
 use crate::rules::Signature;
 use crate::rules::masks::has_range_of_other_width;
-use crate::{Access, Attrs, Kind, MemoryLocation, Place, Type, ValueType};
+use crate::{Access, Attrs, Kind, MemoryLocation, Place, Release, Type, ValueType};
 
 /// The ways to pass a value. It has at most one, except that `sret` may be `inreg`.
 const PASSING: [Kind; 7] = [
@@ -40,8 +40,12 @@ pub(super) fn check(report: &mut Report<'_>, ty: ValueType, signature: &Signatur
     // A kind in the wrong place has been reported already.
     let release = report.release;
     let is_in_place = |kind| places_in(release, kind).contains(Places::of(place));
-    for kind in attrs.kinds().filter(|kind| is_in_place(*kind) && !ty.is(kind.row().fits)) {
-        report.kind(kind, format_args!("needs {}", describe(kind.row().fits)));
+    for kind in attrs.kinds().filter(|kind| is_in_place(*kind) && !ty.is(fits(release, *kind))) {
+        report.kind(kind, format_args!("needs {}", describe(fits(release, kind))));
+    }
+    let cap = Span::since(Change::BY_VAL_ALIGNMENT_CAP).until(Change::BY_VAL_ALIGNMENT_CAP_LIFTED);
+    if cap.contains(release) && attrs.has(Kind::BY_VAL) && attrs.alignment() > Some(BY_VAL_CAP) {
+        report.kind(Kind::ALIGN, format_args!("beside `byval` is at most {}", BY_VAL_CAP.bytes()));
     }
     if place == Place::Return && !signature.is_call && is_in_place(Kind::ELEMENT_TYPE) {
         report.kind(Kind::ELEMENT_TYPE, "applies only to calls");
@@ -58,10 +62,21 @@ pub(super) fn check(report: &mut Report<'_>, ty: ValueType, signature: &Signatur
     for (kind, held) in attrs.types() {
         let is_sized = signature.held_types.get(held).is_none_or(|summary| summary.is_sized());
         if *held == Type::NONE {
-            report.kind(kind, "needs a type");
+            if needs_type(release, kind) {
+                report.kind(kind, "needs a type");
+            }
         } else if !is_sized && NEED_A_SIZE.contains(&kind) {
             report.kind(kind, format_args!("needs a sized type, which `{held}` is not"));
         }
+    }
+}
+
+/// The types on which `kind` may stand in `release`.
+fn fits(release: Release, kind: Kind) -> Fits {
+    match kind {
+        Kind::ALIGN | Kind::NO_UNDEF if !release.has(Change::ALIGN_NEEDS_POINTER) => Fits::Any,
+        Kind::ALIGN if !release.has(Change::ALIGN_ON_VECTORS) => Fits::Pointer,
+        _ => kind.row().fits,
     }
 }
 
@@ -134,7 +149,10 @@ fn check_intrinsic_only(
     {
         report.kind(Kind::IMM_ARG, "on a call needs the callee to have it too");
     }
-    if attrs.len() - attrs.unknown().count() > 1 + usize::from(attrs.has(Kind::RANGE)) {
-        report.kind(Kind::IMM_ARG, "tolerates no other attribute but `range`");
+    let tolerates_range = report.release.has(Change::RANGE_BESIDE_IMM_ARG);
+    let tolerated = usize::from(tolerates_range && attrs.has(Kind::RANGE));
+    if attrs.len() - attrs.unknown().count() > 1 + tolerated {
+        let exception = if tolerates_range { " but `range`" } else { "" };
+        report.kind(Kind::IMM_ARG, format_args!("tolerates no other attribute{exception}"));
     }
 }

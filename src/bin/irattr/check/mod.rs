@@ -22,7 +22,8 @@ use report::Reporter;
 
 #[derive(Serialize)]
 struct Summary {
-    /// Functions and calls whose types could not be worked out, or that `--abi` could not compare.
+    /// Functions and calls whose types could not be worked out, or that `--abi` or `--inline` could not
+    /// judge.
     unchecked: usize,
 }
 
@@ -47,7 +48,7 @@ pub(crate) fn run(args: &CheckArgs, reader: Reader, output: &mut Output) -> io::
                 gate.judge(rules, &mut reporter)?;
             }
             if let Some(linked) = &mut linked {
-                linked.check(args, rules, &mut reporter)?;
+                linked.check(args, &mut reporter)?;
             }
         }
         if let count @ 1.. = unchecked - unchecked_before {

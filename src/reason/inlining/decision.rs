@@ -1,11 +1,9 @@
 //! The answer to whether a call is inlined.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::attr::escape::Excerpt;
 use crate::rules::Conflict;
 
 /// Whether a call is inlined, as far as attributes decide it.
@@ -17,7 +15,8 @@ pub enum InlineVerdict {
     Never,
     /// If it is worth its cost.
     Allowed,
-    /// It depends on what only the target, or a newer LLVM, knows.
+    /// It depends on the callee's body, or on what we do not know of the target or of a newer LLVM.
+    /// This is no permission. It prints as "depends".
     Unknown,
 }
 
@@ -42,12 +41,27 @@ pub enum InlineReason {
     /// The caller, which is the conflict's first side, and the callee were compiled in ways that
     /// do not mix: a sanitizer, `strictfp`, `"no-builtins"`, `null_pointer_is_valid`, and so on.
     Incompatible(Conflict),
-    /// The callee turns these features on, and the caller turns them off. They are sorted.
-    FeaturesOff(Vec<String>),
-    /// The callee may have these features, and the caller's list does not show that it has. Its
-    /// processor or another feature may imply them. They are sorted.
-    FeaturesMissing(Vec<String>),
-    /// We cannot tell what this difference means: in `"target-cpu"`, say, or in an unknown attribute.
+    /// The callee has target features that the caller lacks.
+    CallerLacks {
+        /// Their sorted names, without those that the others imply.
+        features: Vec<String>,
+        /// What else differs that gives features, such as `"target-cpu"`.
+        cause: Option<Conflict>,
+    },
+    /// The caller has target features that must be the same on both sides, such as Arm's
+    /// `thumb-mode`.
+    CalleeLacks {
+        /// Their sorted names, without those that the others imply.
+        features: Vec<String>,
+        /// What else differs that gives features, such as `"target-cpu"`.
+        cause: Option<Conflict>,
+    },
+    /// The caller has other vector registers, or may have, so that a call in the callee's body
+    /// might pass its values differently once it is inlined. This is no obstacle if all those calls,
+    /// but for those of intrinsics, pass and return only scalars.
+    CallsInBody,
+    /// We cannot tell what this difference means: in `"target-cpu"` on a target without a table,
+    /// say, or in an unknown attribute.
     Undecided(Conflict),
 }
 
@@ -56,7 +70,7 @@ impl InlineReason {
     pub fn verdict(&self) -> InlineVerdict {
         match self {
             InlineReason::AlwaysInline | InlineReason::Flatten => InlineVerdict::Always,
-            InlineReason::FeaturesMissing(_) | InlineReason::Undecided(_) => InlineVerdict::Unknown,
+            InlineReason::CallsInBody | InlineReason::Undecided(_) => InlineVerdict::Unknown,
             _ => InlineVerdict::Never,
         }
     }
@@ -65,12 +79,18 @@ impl InlineReason {
     /// reason is a side effect of compiling the two functions with different options.
     pub fn is_deliberate(&self) -> bool {
         self.verdict() != InlineVerdict::Unknown
-            && !matches!(self, InlineReason::Incompatible(_) | InlineReason::FeaturesOff(_))
+            && !matches!(
+                self,
+                InlineReason::Incompatible(_)
+                    | InlineReason::CallerLacks { .. }
+                    | InlineReason::CalleeLacks { .. }
+            )
     }
 }
 
 /// A verdict on inlining one call, with its reasons. `Display` gives both.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct InlineDecision(Vec<InlineReason>);
 
 impl InlineDecision {
@@ -104,38 +124,43 @@ impl fmt::Display for InlineVerdict {
             InlineVerdict::Always => "always",
             InlineVerdict::Never => "never",
             InlineVerdict::Allowed => "allowed",
-            InlineVerdict::Unknown => "unknown",
+            InlineVerdict::Unknown => "depends",
         })
     }
 }
 
 impl fmt::Display for InlineReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |names: &[String]| {
-            let quoted = names.iter().map(|name| format!("`{}`", Excerpt(name.as_bytes())));
-            Vec::from_iter(quoted).join(", ")
-        };
         match self {
             InlineReason::AlwaysInline => f.write_str("the call or callee has `alwaysinline`"),
             InlineReason::Flatten => f.write_str("the caller has `flatten`"),
             InlineReason::NoInlineCall => f.write_str("the call has `noinline`"),
             InlineReason::NoInlineCallee => f.write_str("the callee has `noinline`"),
             InlineReason::OptNoneCaller => f.write_str("the caller has `optnone`"),
-            InlineReason::PresplitCoroutine => f.write_str("the callee has `presplitcoroutine`"),
+            InlineReason::PresplitCoroutine => f.write_str("the callee is a coroutine that has yet to be split"),
             InlineReason::LoaderReplaceable => {
                 f.write_str(r#"the callee has `"loader-replaceable"`"#)
             }
             InlineReason::Incompatible(conflict) | InlineReason::Undecided(conflict) => {
                 conflict.fmt(f)
             }
-            InlineReason::FeaturesOff(names) => {
-                write!(f, "the caller turns off features of the callee: {}", list(names))
-            }
-            InlineReason::FeaturesMissing(names) => {
-                write!(f, "the caller may lack features of the callee: {}", list(names))
-            }
+            InlineReason::CallerLacks { features, cause } => lack(f, "caller", features, cause.as_ref()),
+            InlineReason::CalleeLacks { features, cause } => lack(f, "callee", features, cause.as_ref()),
+            InlineReason::CallsInBody => f.write_str(
+                "the caller has other target features, which may change how the callee's calls pass vectors and aggregates",
+            ),
         }
     }
+}
+
+fn lack(
+    f: &mut fmt::Formatter<'_>,
+    who: &str,
+    features: &[String],
+    cause: Option<&Conflict>,
+) -> fmt::Result {
+    write!(f, "the {who} lacks the target features `+{}`", features.join("`, `+"))?;
+    cause.map_or(Ok(()), |cause| write!(f, " ({cause})"))
 }
 
 impl fmt::Display for InlineDecision {
