@@ -1,9 +1,12 @@
 //! A call's list together with its callee's.
 
-use super::facts::{Facts, allowed_access, follows};
+use super::facts::{Facts, follows};
 use super::null::Null;
-use super::promise::{combine, is_promise};
-use crate::attr::retired::ACCESS_KINDS;
+use super::promise::limit_access;
+use super::sides::Sides;
+use super::writable::vouches_for_writable;
+use crate::attr::row::Places;
+use crate::rules::verify::function::EXCLUSIVE;
 use crate::{
     Access, Align, Attr, AttrBuilder, AttrList, Attrs, Captures, FpClass, IntRange, Kind,
     MemoryEffects, MemoryLocation, Place,
@@ -11,11 +14,18 @@ use crate::{
 
 static NO_CALLEE: AttrList = AttrList::new();
 
+/// The kinds that a call may not have, or only while its callee has them too.
+const OF_DECLARATIONS: [Kind; 4] =
+    [Kind::DENORMAL_FP_ENV, Kind::IMM_ARG, Kind::JUMP_TABLE, Kind::SPECULATABLE];
+
 /// What holds at one call: its own list together with its callee's, as LLVM's `CallBase` sees them.
 ///
 /// A promise holds if either side makes it, and two values of one promise are combined. For
 /// anything else, such as a type or a string, the call's value goes before the callee's. The
 /// answers include what [follows](super::holds) from the attributes written.
+///
+/// Every answer is about what the caller passes and receives. The callee of a `byval` argument has
+/// only a copy, so the caller's memory is read and not captured, whatever is said of the copy.
 ///
 /// The view borrows both lists and is `Copy`. A query allocates nothing, unless it returns an
 /// owned value that does: a builder, `initializes`, or a range with a bound past 64 bits.
@@ -36,11 +46,12 @@ static NO_CALLEE: AttrList = AttrList::new();
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CallSite<'a> {
-    call: &'a AttrList,
-    callee: &'a AttrList,
+    pub(super) call: &'a AttrList,
+    pub(super) callee: &'a AttrList,
     /// Past every parameter unless the callee is variadic.
     fixed_params: u64,
-    bundles: Access,
+    pub(super) bundles: Access,
+    pub(super) is_volatile: bool,
     null: Null,
 }
 
@@ -55,6 +66,7 @@ impl<'a> CallSite<'a> {
             callee: &NO_CALLEE,
             fixed_params: u64::MAX,
             bundles: Access::NONE,
+            is_volatile: false,
             null: Null::Valid,
         }
     }
@@ -84,6 +96,16 @@ impl<'a> CallSite<'a> {
         CallSite { bundles: access, ..self }
     }
 
+    /// Says whether the call is volatile, as `llvm.memcpy` is when its last argument is true.
+    ///
+    /// Whatever its attributes say, such a call may read and write `inaccessiblemem`, may capture
+    /// its pointers, is not `nosync`, and is neither removed nor speculated.
+    #[inline]
+    #[must_use]
+    pub const fn with_volatile(self, is_volatile: bool) -> CallSite<'a> {
+        CallSite { is_volatile, ..self }
+    }
+
     /// Says whether null is a valid address for the pointers that will be asked about.
     #[inline]
     #[must_use]
@@ -91,17 +113,29 @@ impl<'a> CallSite<'a> {
         CallSite { null, ..self }
     }
 
-    /// Returns the call's own list.
-    #[inline]
-    pub const fn call(&self) -> &'a AttrList {
-        self.call
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(&self, place: Place) -> Sides<'a> {
         let is_variadic = matches!(place, Place::Param(n) if u64::from(n) >= self.fixed_params);
         let callee = if is_variadic { &NO_CALLEE } else { self.callee };
-        Sides { call: self.call, callee, place, bundles: self.bundles }
+        Sides { call: self.call.get(place), callee: callee.get(place), bundles: self.bundles }
+    }
+
+    #[inline]
+    pub(super) fn copies_an_argument(&self) -> bool {
+        self.call.find(Kind::BY_VAL).is_some() || self.callee.find(Kind::BY_VAL).is_some()
+    }
+
+    /// What the two `memory` attributes and the bundles allow.
+    #[inline]
+    fn stated_memory(&self) -> MemoryEffects {
+        self.call.memory() & (self.callee.memory() | MemoryEffects::new(self.bundles))
+    }
+
+    fn is_writable(&self, place: Place) -> bool {
+        let sides = self.at(place);
+        let access = sides.access() & self.stated_memory().access(MemoryLocation::ARG);
+        access.contains(Access::WRITE)
+            && sides.sets().into_iter().any(|side| vouches_for_writable(side, &sides))
     }
 }
 
@@ -109,16 +143,21 @@ impl<'a> CallSite<'a> {
 impl<'a> CallSite<'a> {
     /// Returns whether an attribute of `kind` holds at `place`.
     ///
-    /// `builtin` on the call cancels `nobuiltin`. A `byval` argument is `readonly` and
-    /// `captures(none)`, since the callee sees only a copy.
+    /// `builtin` on the call cancels `nobuiltin`. `writable` holds only if the side that has it also
+    /// has all that it depends on, such as the larger `dereferenceable`.
     #[inline(always)]
     pub fn has(&self, place: Place, kind: Kind) -> bool {
         let sides = self.at(place);
-        match kind {
-            Kind::NO_BUILTIN => sides.states(kind) & !sides.states(Kind::BUILTIN),
-            Kind::READ_ONLY | Kind::CAPTURES => {
-                sides.knows(kind, self.null) || sides.states(Kind::BY_VAL)
-            }
+        let states_of_function = |kind| {
+            self.call.has(Place::Function, kind) | self.callee.has(Place::Function, kind)
+        };
+        match (kind, place) {
+            (Kind::NO_BUILTIN, _) => sides.states(kind) & !sides.states(Kind::BUILTIN),
+            (Kind::NO_SYNC | Kind::SPECULATABLE, _) => sides.states(kind) & !self.is_volatile,
+            // A list answers for its function without a visit to the set.
+            (_, Place::Function) => states_of_function(kind),
+            (Kind::CAPTURES, _) => sides.is_copied() | (sides.states(kind) & !self.is_volatile),
+            (Kind::WRITABLE, _) => sides.states(kind) && self.is_writable(place),
             _ => sides.knows(kind, self.null),
         }
     }
@@ -129,7 +168,6 @@ impl<'a> CallSite<'a> {
             _ if !self.has(place, kind) => None,
             (Kind::MEMORY, Place::Function) => Some(Attr::memory(self.memory())),
             (Kind::CAPTURES, Place::Param(n)) => Some(Attr::captures(self.captures(n))),
-            (Kind::READ_ONLY, _) => Some(Attr::READ_ONLY),
             _ => self.at(place).known(kind, self.null),
         }
     }
@@ -149,8 +187,8 @@ impl<'a> CallSite<'a> {
     /// Returns the larger `align`.
     #[inline]
     pub fn alignment(&self, place: Place) -> Option<Align> {
-        let sides = self.at(place);
-        sides.call.alignment(place).max(sides.callee.alignment(place))
+        let [ours, theirs] = self.at(place).sets().map(Attrs::alignment);
+        ours.max(theirs)
     }
 
     /// Returns how many bytes can be read through the pointer.
@@ -177,124 +215,83 @@ impl<'a> CallSite<'a> {
         self.at(place).stated(Kind::RANGE)?.as_range().cloned()
     }
 
-    /// Returns what the call may do to memory.
+    /// Returns what the call may do to memory, which includes reading a `byval` argument to copy it.
     #[inline]
     pub fn memory(&self) -> MemoryEffects {
-        let of = |list: &AttrList| list.get(Place::Function).memory().unwrap_or(MemoryEffects::ANY);
-        of(self.call) & (of(self.callee) | MemoryEffects::new(self.bundles))
+        let mut effects = self.stated_memory();
+        if self.copies_an_argument() {
+            effects |= MemoryEffects::only(MemoryLocation::ARG, Access::READ);
+        }
+        if self.is_volatile {
+            effects |= MemoryEffects::only(MemoryLocation::INACCESSIBLE, Access::READ_WRITE);
+        }
+        effects
     }
 
     /// Returns what the call may capture of the pointer that is argument `index`.
     #[inline]
     pub fn captures(&self, index: u32) -> Captures {
-        let [ours, theirs] = self.at(Place::Param(index)).sets().map(|set| {
-            if set.has(Kind::BY_VAL) {
-                Captures::NONE
-            } else {
-                set.captures().unwrap_or(Captures::ALL)
-            }
-        });
-        ours & theirs
+        let sides = self.at(Place::Param(index));
+        if sides.is_copied() {
+            Captures::NONE
+        } else if self.is_volatile {
+            Captures::ALL
+        } else {
+            let of = |set: &Attrs| set.captures().unwrap_or(Captures::ALL);
+            of(sides.call) & of(sides.callee)
+        }
     }
 
     /// Returns what the call may do through the pointer that is argument `index`, by the
     /// argument's attributes and by `memory`.
-    ///
-    /// A `byval` argument is read, to copy it, whatever the callee does with the copy.
     #[inline]
     pub fn access(&self, index: u32) -> Access {
         let sides = self.at(Place::Param(index));
-        if sides.states(Kind::BY_VAL) {
+        if sides.is_copied() {
             return Access::READ;
         }
-        sides.access() & self.memory().access(MemoryLocation::ARG)
+        sides.access() & self.stated_memory().access(MemoryLocation::ARG)
     }
 
-    /// Returns the value of the string attribute `key`: the call's, or else the callee's.
-    pub fn string_bytes(&self, place: Place, key: impl AsRef<[u8]>) -> Option<&'a [u8]> {
-        self.at(place).sets().into_iter().find_map(|set| set.string_bytes(key.as_ref()))
+    fn string_bytes(&self, place: Place, key: &[u8]) -> Option<&'a [u8]> {
+        self.at(place).sets().into_iter().find_map(|set| set.string_bytes(key))
     }
 
-    /// Returns that value if it is UTF-8.
+    /// Returns the value of the string attribute `key`, if it is UTF-8: the call's, or else the
+    /// callee's.
     pub fn string(&self, place: Place, key: impl AsRef<[u8]>) -> Option<&'a str> {
-        str::from_utf8(self.string_bytes(place, key)?).ok()
+        str::from_utf8(self.string_bytes(place, key.as_ref())?).ok()
     }
 
     /// Returns the attributes of both sides at `place` as one set, without the conclusions that
     /// [`has`](Self::has) draws from them: what the call should carry if it loses its callee.
     ///
-    /// It may hold kinds that only a declaration may have, which [`verify`](crate::rules::Rules::verify)
-    /// reports.
+    /// What does not hold at the call is left out, and so is what only a declaration may have.
     pub fn to_builder(&self, place: Place) -> AttrBuilder {
         let sides = self.at(place);
-        let [ours, theirs] = sides.sets();
-        let mut both = theirs.union(ours);
+        let mut both = sides.callee.union(sides.call);
         for kind in both.kinds() {
+            let may_stand = kind.row().places.contains(Places::of(place))
+                && !OF_DECLARATIONS.contains(&kind)
+                && !is_overruled(kind, sides.call);
             let value = match kind {
-                Kind::MEMORY | Kind::NO_BUILTIN => self.get(place, kind),
+                _ if !may_stand || !self.has(place, kind) => None,
+                Kind::MEMORY => self.get(place, kind),
                 _ => sides.stated(kind),
             };
             both.remove(kind).extend(value);
         }
-        limit_access(&mut both, sides.access());
+        // Written beside `byval`, `readonly` would say that the callee leaves its copy alone.
+        if matches!(place, Place::Param(_)) && !sides.is_copied() {
+            limit_access(&mut both, sides.access());
+        }
         both
     }
 }
 
-/// Leaves the one of `readnone`, `readonly` and `writeonly` that allows `access`, and removes
-/// `writable` if it allows no write: the verifier tolerates no other mixture.
-pub(super) fn limit_access(attrs: &mut AttrBuilder, access: Access) {
-    for (kind, allowed) in ACCESS_KINDS {
-        attrs.remove(kind).extend(Attr::try_from(kind).ok().filter(|_| allowed == access));
-    }
-    if !access.contains(Access::WRITE) {
-        attrs.remove(Kind::WRITABLE);
-    }
-}
-
-/// One place of a call and of its callee.
-pub(super) struct Sides<'a> {
-    call: &'a AttrList,
-    callee: &'a AttrList,
-    place: Place,
-    bundles: Access,
-}
-
-impl<'a> Sides<'a> {
-    #[inline]
-    pub(super) fn sets(&self) -> [&'a Attrs; 2] {
-        [self.call.get(self.place), self.callee.get(self.place)]
-    }
-}
-
-impl Facts for Sides<'_> {
-    #[inline(always)]
-    fn states(&self, kind: Kind) -> bool {
-        // Which side has it cannot be predicted, so both are asked.
-        self.call.has(self.place, kind) | self.callee.has(self.place, kind)
-    }
-
-    fn stated(&self, kind: Kind) -> Option<Attr> {
-        match self.sets().map(|set| set.get(kind)) {
-            [Some(ours), Some(theirs)] if is_promise(kind) => {
-                combine(&ours, &theirs).or(Some(ours))
-            }
-            [ours, theirs] => ours.or(theirs),
-        }
-    }
-
-    #[inline]
-    fn stated_bytes(&self) -> [Option<u64>; 2] {
-        if !self.has_byte_count() {
-            return [None; 2];
-        }
-        let [ours, theirs] = self.sets().map(Attrs::stated_bytes);
-        [ours[0].max(theirs[0]), ours[1].max(theirs[1])]
-    }
-
-    #[inline]
-    fn access(&self) -> Access {
-        let of = |list: &AttrList| allowed_access(|kind| list.has(self.place, kind));
-        of(self.call) & (of(self.callee) | self.bundles)
-    }
+/// Whether `call` asks for the opposite of `kind`, as `noinline` is of `alwaysinline`.
+fn is_overruled(kind: Kind, call: &Attrs) -> bool {
+    let opposes = |(a, b)| (a == kind && call.has(b)) || (b == kind && call.has(a));
+    // `optnone` cannot stand without `noinline`.
+    EXCLUSIVE.into_iter().chain([(Kind::OPT_NONE, Kind::ALWAYS_INLINE)]).any(opposes)
 }

@@ -3,8 +3,8 @@
 //! | Question | Call |
 //! |---|---|
 //! | Does this promise all that that does? | [`implies`], [`implies_lists`], [`holds`] |
-//! | How do I record a fact without losing a better one? | `strengthen` on a [builder](crate::AttrBuilder::strengthen), a [list](crate::AttrList::strengthen) or an [editor](crate::Editor::strengthen) |
-//! | What holds at this call? | [`CallSite`] |
+//! | How do I record a fact without losing a better one? | `strengthen` on a [builder](crate::AttrBuilder::strengthen) or a [list](crate::AttrList::strengthen) |
+//! | What holds at this call? May it be removed, or moved? | [`CallSite`] |
 //! | May this call be inlined? | [`Rules::inline_decision`](crate::rules::Rules::inline_decision), [`TargetFeatures`] |
 //! | What do the calls in the inlined body gain? | [`Propagation`] |
 //!
@@ -21,7 +21,10 @@ mod null;
 mod plan;
 mod promise;
 mod propagate;
+mod questions;
+mod sides;
 mod strengthen;
+mod writable;
 
 pub use call_site::CallSite;
 pub use features::TargetFeatures;

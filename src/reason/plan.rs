@@ -1,32 +1,69 @@
-//! The edits that bring a fact into a set, worked out before anything is changed.
-
-use alloc::vec::Vec;
+//! What a set becomes when it learns new facts, worked out before anything is changed.
 
 use super::facts::{Facts, allowed_access};
-use super::promise::{combine, is_promise, says_nothing};
+use super::promise::{combine, is_promise, limit_access, says_nothing};
+use super::writable::{QUALIFIERS, vouches_for_writable};
 use crate::attr::retired::ACCESS_KINDS;
 use crate::rules::Conflict;
-use crate::rules::abi::align_is_abi;
+use crate::rules::abi::ALIGNED_BY_ABI;
 use crate::rules::conflict::Roles;
 use crate::rules::verify::value::EXCLUSIVE;
-use crate::{Attr, AttrBuilder, Attrs, Kind};
+use crate::{Access, Attr, AttrBuilder, Attrs, Kind};
 
 pub(super) const ROLES: Roles = ["the set", "the new fact"];
 
-/// An edit that makes a set stronger.
-pub(super) struct Step {
-    pub(super) add: Attr,
-    /// A weaker kind that `add` makes needless.
-    pub(super) remove: Option<Kind>,
+/// The kinds of `set` once it has learnt `facts`, if they change. Strings and unknown attributes
+/// never do, so they are left out.
+pub(super) fn plan(set: &Attrs, facts: &Attrs) -> Result<Option<AttrBuilder>, Conflict> {
+    let mut promises = AttrBuilder::new();
+    for fact in facts.iter() {
+        if fact.kind().is_some_and(is_promise) {
+            promises.add(fact);
+        } else if !set.contains(&fact) {
+            return Err(conflict(namesake(set, &fact), &fact));
+        }
+    }
+    let old: AttrBuilder = set.kinds().filter_map(|kind| set.get(kind)).collect();
+    let mut new = learn(&old, &promises)?;
+    if new.has(Kind::WRITABLE) && !vouches_for_writable(facts, &*new) {
+        // No set says both, and the set keeps what it has, so that a fixpoint ends.
+        let without = |kinds: &[Kind]| {
+            let mut rest = promises.clone();
+            rest.retain(|fact| fact.kind().is_none_or(|kind| !kinds.contains(&kind)));
+            learn(&old, &rest)
+        };
+        if old.has(Kind::WRITABLE) {
+            let cautious = without(&QUALIFIERS)?;
+            if !vouches_for_writable(&cautious, &*new) {
+                new = cautious;
+            }
+        } else {
+            new = without(&[Kind::WRITABLE])?;
+        }
+    }
+    Ok((new != old).then_some(new))
 }
 
-impl Step {
-    pub(super) fn apply(&self, attrs: &mut AttrBuilder) {
-        if let Some(kind) = self.remove {
-            attrs.remove(kind);
+/// `set` with the better of each of `promises` and its own value, kind by kind.
+fn learn(set: &Attrs, promises: &Attrs) -> Result<AttrBuilder, Conflict> {
+    let mut new = set.to_builder();
+    for kind in promises.kinds() {
+        let Some(fact) = promises.get(kind) else { continue };
+        let Some(gain) = gain(&new, kind, &fact)? else { continue };
+        if let Some(obstacle) = gain.kind().and_then(|kind| obstacle(&new, kind)) {
+            return Err(conflict(new.get(obstacle), &fact));
         }
-        attrs.add(self.add.clone());
+        new.add(gain);
+        if is_access(kind) {
+            let access = new.access();
+            limit_access(&mut new, access);
+        } else if kind == Kind::DEREFERENCEABLE
+            && new.dereferenceable_or_null() <= new.dereferenceable()
+        {
+            new.remove(Kind::DEREFERENCEABLE_OR_NULL);
+        }
     }
+    Ok(new)
 }
 
 fn conflict(present: Option<Attr>, fact: &Attr) -> Conflict {
@@ -42,51 +79,27 @@ fn namesake(set: &Attrs, attr: &Attr) -> Option<Attr> {
     }
 }
 
-/// The edit that brings `fact` into `set`, if one is needed.
-pub(super) fn plan(set: &Attrs, fact: &Attr) -> Result<Option<Step>, Conflict> {
-    let Some(kind) = fact.kind().filter(|&kind| is_promise(kind)) else {
-        return if set.contains(fact) {
-            Ok(None)
-        } else {
-            Err(conflict(namesake(set, fact), fact))
-        };
-    };
-    let step = if ACCESS_KINDS.iter().any(|(access_kind, _)| *access_kind == kind) {
-        plan_access(set, kind)
-    } else {
-        plan_value(set, kind, fact)?
-    };
-    match step.as_ref().and_then(|step| obstacle(set, step.add.kind()?)) {
-        Some(kind) => Err(conflict(set.get(kind), fact)),
-        None => Ok(step),
+fn is_access(kind: Kind) -> bool {
+    ACCESS_KINDS.iter().any(|(access_kind, _)| *access_kind == kind)
+}
+
+/// The attribute to write into `set` for `fact`, whose kind is `kind`, if it is news.
+fn gain(set: &Attrs, kind: Kind, fact: &Attr) -> Result<Option<Attr>, Conflict> {
+    if is_access(kind) {
+        let access = set.access() & allowed_access(|asked| asked == kind);
+        let spelling = if access == Access::NONE { Attr::READ_NONE } else { fact.clone() };
+        return Ok((access != set.access()).then_some(spelling));
     }
-}
-
-/// A set has at most one of `readnone`, `readonly` and `writeonly`.
-fn plan_access(set: &Attrs, kind: Kind) -> Option<Step> {
-    let (old, new) = (set.access(), set.access() & allowed_access(|asked| asked == kind));
-    let spelling = |access| Some(ACCESS_KINDS.iter().find(|(_, allowed)| *allowed == access)?.0);
-    let add = Attr::try_from(spelling(new).filter(|_| new != old)?).ok()?;
-    Some(Step { add, remove: spelling(old) })
-}
-
-fn plan_value(set: &Attrs, kind: Kind, fact: &Attr) -> Result<Option<Step>, Conflict> {
     let is_covered =
         kind == Kind::DEREFERENCEABLE_OR_NULL && fact.as_byte_count() <= set.dereferenceable();
     if is_covered || says_nothing(fact) {
         return Ok(None);
     }
-    let add = match set.get(kind) {
-        None => fact.clone(),
-        Some(old) => match combine(&old, fact) {
-            None => return Err(conflict(Some(old), fact)),
-            Some(new) if !is_gain(&new, &old) => return Ok(None),
-            Some(new) => new,
-        },
-    };
-    let covers_or_null = kind == Kind::DEREFERENCEABLE
-        && set.dereferenceable_or_null().is_some_and(|bytes| Some(bytes) <= add.as_byte_count());
-    Ok(Some(Step { add, remove: covers_or_null.then_some(Kind::DEREFERENCEABLE_OR_NULL) }))
+    let Some(old) = set.get(kind) else { return Ok(Some(fact.clone())) };
+    match combine(&old, fact) {
+        Some(new) => Ok(is_gain(&new, &old).then_some(new)),
+        None => Err(conflict(Some(old), fact)),
+    }
 }
 
 /// A range is never traded for another that is only as good, or a fixpoint might not end.
@@ -98,25 +111,9 @@ fn is_gain(new: &Attr, old: &Attr) -> bool {
 fn obstacle(set: &Attrs, kind: Kind) -> Option<Kind> {
     let partners = EXCLUSIVE.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
     let partners = partners.filter(|(ours, _)| *ours == kind).map(|(_, partner)| partner);
-    let passing = [Kind::BY_VAL, Kind::BY_REF].into_iter();
-    let is_access = |kind| ACCESS_KINDS.iter().any(|(access_kind, _)| *access_kind == kind);
     partners
         .filter(|&partner| !(is_access(kind) && is_access(partner)))
-        .chain(passing.filter(|_| kind == Kind::ALIGN && align_is_abi(set)))
+        .chain(ALIGNED_BY_ABI.into_iter().filter(|_| kind == Kind::ALIGN))
         .chain((kind != Kind::RANGE).then_some(Kind::IMM_ARG))
         .find(|&partner| set.has(partner))
-}
-
-/// The edits that bring all of `facts` into `set`, in order.
-pub(super) fn plan_all(set: &Attrs, facts: &Attrs) -> Result<Vec<Step>, Conflict> {
-    // No step changes a string, so those are not copied.
-    let mut draft: AttrBuilder = set.kinds().filter_map(|kind| set.get(kind)).collect();
-    let mut steps = Vec::new();
-    for fact in facts.iter() {
-        if let Some(step) = plan(if fact.kind().is_some() { &draft } else { set }, &fact)? {
-            step.apply(&mut draft);
-            steps.push(step);
-        }
-    }
-    Ok(steps)
 }

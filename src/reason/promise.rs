@@ -2,8 +2,9 @@
 //!
 //! Both come from the kind table. A payload that is not named here is only ever equal or not.
 
+use crate::attr::retired::ACCESS_KINDS;
 use crate::attr::row::{Intersect, Payload};
-use crate::{Align, Attr, Captures, Kind, MemoryEffects, VScaleRange};
+use crate::{Access, Align, Attr, AttrBuilder, Captures, Kind, MemoryEffects, VScaleRange};
 
 /// Whether the kind only states a fact, so that the program means the same without it.
 #[inline]
@@ -49,4 +50,15 @@ pub(super) fn combine(a: &Attr, b: &Attr) -> Option<Attr> {
         }
         _ => return None,
     })
+}
+
+/// Leaves the one of `readnone`, `readonly` and `writeonly` that allows `access`, and removes
+/// `writable` if it allows no write: the verifier tolerates no other mixture.
+pub(super) fn limit_access(attrs: &mut AttrBuilder, access: Access) {
+    for (kind, allowed) in ACCESS_KINDS {
+        attrs.remove(kind).extend(Attr::try_from(kind).ok().filter(|_| allowed == access));
+    }
+    if !access.contains(Access::WRITE) {
+        attrs.remove(Kind::WRITABLE);
+    }
 }

@@ -1,54 +1,48 @@
 //! What an inlined call's attributes give to the calls in the inlined body.
 
-use super::call_site::{CallSite, limit_access};
+use super::call_site::CallSite;
 use super::facts::Facts;
-use super::promise::combine;
+use super::null::Null;
+use super::promise::{combine, limit_access};
+use super::sides::Sides;
 use crate::releases::Change;
 use crate::rules::Rules;
-use crate::{Access, Attr, AttrBuilder, AttrList, Context, Editor, Kind, Place, Release};
+use crate::rules::abi::align_is_abi;
+use crate::{Access, Attr, AttrList, Attrs, Context, Editor, Kind, Place};
 
-/// Facts about an argument's value, which hold wherever it is passed on. `noundef` is left out, as
-/// in LLVM: beside a `nonnull` of the inner call it would turn poison into undefined behaviour.
-const OF_ARGUMENT: [Kind; 6] = [
-    Kind::NON_NULL,
-    Kind::ALIGN,
-    Kind::DEREFERENCEABLE,
-    Kind::DEREFERENCEABLE_OR_NULL,
-    Kind::NO_FP_CLASS,
-    Kind::RANGE,
-];
+/// Facts whose breach makes a value poison, for all who use it.
+const POISONING: [Kind; 4] = [Kind::NON_NULL, Kind::ALIGN, Kind::RANGE, Kind::NO_FP_CLASS];
 
-/// Facts about a result whose breach is undefined behaviour, as it would have been a moment later.
-const OF_RESULT: [Kind; 4] =
-    [Kind::NO_ALIAS, Kind::NO_UNDEF, Kind::DEREFERENCEABLE, Kind::DEREFERENCEABLE_OR_NULL];
+/// Facts about memory. They also make poison undefined behaviour, as `noundef` does.
+const BYTE_COUNTS: [Kind; 2] = [Kind::DEREFERENCEABLE, Kind::DEREFERENCEABLE_OR_NULL];
 
-/// Facts about a result whose breach makes it poison, for all who use it.
-const POISONING_RESULT: [Kind; 3] = [Kind::NON_NULL, Kind::ALIGN, Kind::RANGE];
-
-/// The new list of a call inside a body that is being inlined, as LLVM's `InlineFunction` gives it.
+/// The new list of a call inside a body that is being inlined.
 ///
 /// The attributes of the *outer* call vanish with it. This hands what they say on to one *inner*
 /// call, as far as the host's knowledge of the body allows: it calls one method for each thing
 /// that it knows, and an argument or result that it says nothing about stays as it is. So does one
 /// that has an unknown attribute, which might be another `byval`.
 ///
+/// The result is that of LLVM's inliner, except where LLVM hands on more than is true. The
+/// manual's page on passes lists those cases.
+///
 /// ```
 /// use irattr::reason::{CallSite, Propagation};
-/// use irattr::{AttrList, Context, Place};
+/// use irattr::Context;
 ///
 /// let ctx = Context::new();
-/// let list = |place, text| Ok::<_, irattr::Error>(AttrList::from_sets(&ctx, [(place, ctx.parse(place, text)?)]));
-/// let outer = list(Place::Param(0), "nonnull readonly")?;
-/// let inner = list(Place::Param(2), "byval(i64)")?;
+/// let outer = ctx.parse_list("fn { nounwind } arg0 { nonnull readonly }")?;
+/// let inner = ctx.parse_list("arg2 { byval(i64) }")?;
 ///
-/// // The body is `inner(p, p + 8, p)`.
+/// // The body is `call inner(p, p + 8, p)`.
 /// let after = Propagation::new(&ctx, CallSite::new(&outer), CallSite::new(&inner))
+///     .unwinds_to_caller()
 ///     .argument_is(0, 0)
 ///     .argument_is_based_on(1, 0)
 ///     .argument_is(2, 0)
 ///     .finish();
-/// let sets = [0, 1, 2].map(|n| after.get(Place::Param(n)).as_str());
-/// assert_eq!(sets, ["nonnull readonly", "readonly", "byval(i64)"]);
+/// let expected = "fn { nounwind } arg0 { nonnull readonly } arg1 { readonly } arg2 { byval(i64) }";
+/// assert_eq!(after, ctx.parse_list(expected)?);
 /// # Ok::<(), irattr::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -57,37 +51,94 @@ pub struct Propagation<'a> {
     outer: CallSite<'a>,
     inner: CallSite<'a>,
     editor: Editor<'a>,
-    release: Release,
+    rules: Rules,
+    caller_is_strict: bool,
+    may_have_freed: bool,
+    pointers_may_be_poison: bool,
 }
 
-impl Rules {
-    /// Does as [`Propagation::new`], by these rules. LLVM 23 hands `nofpclass` on to a result too.
-    pub fn propagation<'a>(
-        self,
-        ctx: &'a Context,
-        outer: CallSite<'a>,
-        inner: CallSite<'a>,
-    ) -> Propagation<'a> {
-        Propagation { outer, inner, editor: inner.call().edit(ctx), release: self.inliner() }
+/// Describing the inlining. These come first.
+impl<'a> Propagation<'a> {
+    /// Starts from the list of the call `inner`, in the body that `outer` calls.
+    pub fn new(ctx: &'a Context, outer: CallSite<'a>, inner: CallSite<'a>) -> Propagation<'a> {
+        let promises = |kind| outer.has(Place::Function, kind);
+        // A function that synchronises can have another thread free memory for it.
+        let frees_nothing =
+            (promises(Kind::NO_FREE) && promises(Kind::NO_SYNC)) || !outer.memory().may_write();
+        Propagation {
+            outer,
+            inner,
+            editor: inner.call.edit(ctx),
+            rules: Rules::ANY,
+            caller_is_strict: promises(Kind::STRICT_FP),
+            may_have_freed: !frees_nothing,
+            pointers_may_be_poison: true,
+        }
+    }
+
+    /// Follows the inliner of one release. LLVM 23 hands `nofpclass` on to a result too.
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Propagation { rules, ..self }
+    }
+
+    /// Gives the function attributes of the function that makes the outer call.
+    ///
+    /// If it is `strictfp`, the inner call becomes so. Without this method the outer call decides,
+    /// since every call in such a function must be `strictfp` too.
+    pub fn with_caller(self, caller: &Attrs) -> Self {
+        Propagation { caller_is_strict: caller.has(Kind::STRICT_FP), ..self }
+    }
+
+    /// Says that the body frees no memory before the inner call, so that what was `dereferenceable`
+    /// still is. This goes without saying if the outer call is `nofree nosync` or writes no memory.
+    pub fn assume_nothing_freed(self) -> Self {
+        Propagation { may_have_freed: false, ..self }
+    }
+
+    /// Says that no pointer breaks a `nonnull` or `align` of either call, as LLVM's inliner assumes.
+    ///
+    /// A pointer that did would be mere poison, but undefined behaviour beside `dereferenceable`.
+    /// So without this method the one is not handed on to stand beside the other.
+    pub fn assume_no_poison_pointers(self) -> Self {
+        Propagation { pointers_may_be_poison: false, ..self }
     }
 }
 
-impl<'a> Propagation<'a> {
-    /// Starts from the list of the call `inner`, in the body that `outer` calls, to do as
-    /// LLVM 22 does.
-    pub fn new(ctx: &'a Context, outer: CallSite<'a>, inner: CallSite<'a>) -> Propagation<'a> {
-        Rules::ANY.propagation(ctx, outer, inner)
+/// Describing the inner call.
+impl Propagation<'_> {
+    /// Says that an exception from the inner call would leave the body: it is a `call`, and not an
+    /// `invoke`. It gains `nounwind`.
+    pub fn unwinds_to_caller(&mut self) -> &mut Self {
+        if !self.outer.may_unwind() {
+            _ = self.editor.add(Place::Function, Attr::NO_UNWIND);
+        }
+        self
     }
 
     /// Says that the inner call's argument `index` is the inlined function's parameter `param`.
     ///
-    /// It gains `nonnull`, `align`, the two `dereferenceable`s, `nofpclass` and `range`, and what
-    /// [`argument_is_based_on`](Self::argument_is_based_on) gives. A `byval` argument gains nothing.
+    /// It gains `nonnull`, `align`, `nofpclass`, `range`, what
+    /// [`argument_is_based_on`](Self::argument_is_based_on) gives, and the two `dereferenceable`s
+    /// [if nothing was freed](Self::assume_nothing_freed) and it is not `writable`.
     pub fn argument_is(&mut self, index: u32, param: u32) -> &mut Self {
-        if self.takes_facts(Place::Param(index)) {
-            self.hand_on(&OF_ARGUMENT, Place::Param(param), Place::Param(index));
+        // First, since it may remove `writable`.
+        self.argument_is_based_on(index, param);
+        let (from, to) = (Place::Param(param), Place::Param(index));
+        if !self.can_hand_on(from, to) {
+            return self;
         }
-        self.argument_is_based_on(index, param)
+        let outer = self.outer.at(from);
+        if outer.is_copied() {
+            // The parameter points to a copy, of whose address only the callee knows anything.
+            self.hand_on(outer.callee, &[Kind::ALIGN], to);
+            return self;
+        }
+        self.hand_on(&outer, &POISONING, to);
+        let would_widen_writable = self.editor.get(to).has(Kind::WRITABLE);
+        if !self.may_have_freed && !would_widen_writable && !self.argument_may_be_poison(from, to) {
+            self.hand_on(&outer, &BYTE_COUNTS, to);
+        }
+        self
     }
 
     /// Says that the inner call's argument `index` is a pointer computed from the inlined
@@ -96,14 +147,15 @@ impl<'a> Propagation<'a> {
     /// It gains `readnone` or `readonly`, and then loses `writable`. A `byval` argument gains
     /// nothing, since the inner callee may write to its copy.
     pub fn argument_is_based_on(&mut self, index: u32, param: u32) -> &mut Self {
-        let (place, allowed) = (Place::Param(index), self.outer.at(Place::Param(param)).access());
-        let old = self.editor.get(place);
+        let (from, to) = (Place::Param(param), Place::Param(index));
+        let (outer, old) = (self.outer.at(from), self.editor.get(to));
+        let allowed = if outer.is_copied() { outer.callee.access() } else { outer.access() };
         // As in LLVM, `writeonly` is not handed on: the body may read back what it wrote.
-        if self.takes_facts(place) && !allowed.contains(Access::WRITE) && !old.has(Kind::IN_ALLOCA)
+        if self.can_hand_on(from, to) && !allowed.contains(Access::WRITE) && !old.has(Kind::IN_ALLOCA)
         {
-            let mut new: AttrBuilder = old.to_builder();
+            let mut new = old.to_builder();
             limit_access(&mut new, old.access() & allowed);
-            _ = self.editor.clear(place).add_all(place, &new);
+            _ = self.editor.clear(to).add_all(to, &new);
         }
         self
     }
@@ -116,36 +168,56 @@ impl<'a> Propagation<'a> {
     /// `align` and `range` only if the poison that they make can do no new harm: if the outer
     /// result is `noundef`, or if the inner one is not and has no other use.
     pub fn result_is_returned(&mut self, has_other_uses: bool) -> &mut Self {
-        if !self.takes_facts(Place::Return) {
+        let place = Place::Return;
+        if !self.can_hand_on(place, place) {
             return self;
         }
-        let is_no_undef = |site: &CallSite<'_>| site.at(Place::Return).states(Kind::NO_UNDEF);
-        if is_no_undef(&self.outer) || !(has_other_uses || is_no_undef(&self.inner)) {
-            self.hand_on(&POISONING_RESULT, Place::Return, Place::Return);
-            if self.release.has(Change::RESULT_FP_CLASS_PROPAGATES) {
-                self.hand_on(&[Kind::NO_FP_CLASS], Place::Return, Place::Return);
+        let (outer, inner) = (self.outer.at(place), self.inner.at(place));
+        let gains_undefined_behaviour = inner.states(Kind::NO_UNDEF)
+            || (self.pointers_may_be_poison && inner.has_byte_count() && !outer.has_byte_count());
+        if outer.states(Kind::NO_UNDEF) || !(has_other_uses || gains_undefined_behaviour) {
+            let [kinds @ .., classes] = POISONING;
+            self.hand_on(&outer, &kinds, place);
+            if self.rules.inliner().has(Change::RESULT_FP_CLASS_PROPAGATES) {
+                self.hand_on(&outer, &[classes], place);
             }
         }
-        self.hand_on(&OF_RESULT, Place::Return, Place::Return);
+        // Breaking these is undefined behaviour, as it would have been a moment later.
+        self.hand_on(&outer, &[Kind::NO_ALIAS, Kind::NO_UNDEF], place);
+        self.hand_on(&outer, &BYTE_COUNTS, place);
         self
     }
 
     /// Returns the inner call's new list.
     #[must_use = "the inner call's list is unchanged"]
     pub fn finish(&mut self) -> AttrList {
+        if self.caller_is_strict {
+            _ = self.editor.add(Place::Function, Attr::STRICT_FP);
+        }
         self.editor.finish()
     }
 
     /// The attributes of a `byval` argument describe the copy, and `immarg` tolerates no others.
-    fn takes_facts(&self, place: Place) -> bool {
-        self.inner.at(place).sets().iter().all(|set| {
-            !set.has(Kind::BY_VAL) && !set.has(Kind::IMM_ARG) && set.unknown().next().is_none()
-        })
+    fn can_hand_on(&self, from: Place, to: Place) -> bool {
+        let (outer, inner) = (self.outer.at(from), self.inner.at(to));
+        let has_unknown =
+            |sides: &Sides<'_>| sides.sets().iter().any(|set| set.unknown().next().is_some());
+        !(inner.is_copied() || inner.states(Kind::IMM_ARG) || has_unknown(&outer) || has_unknown(&inner))
     }
 
-    fn hand_on(&mut self, kinds: &[Kind], from: Place, to: Place) {
-        for &kind in kinds {
-            let Some(fact) = self.outer.at(from).stated(kind) else { continue };
+    /// Whether the inner call may turn the argument into poison without undefined behaviour.
+    fn argument_may_be_poison(&self, from: Place, to: Place) -> bool {
+        let inner = self.inner.at(to);
+        let mut promises = POISONING.into_iter().filter_map(|kind| inner.stated(kind));
+        self.pointers_may_be_poison
+            && !inner.knows(Kind::NO_UNDEF, Null::Valid)
+            && promises.any(|promise| !self.outer.holds(from, &promise))
+    }
+
+    fn hand_on(&mut self, from: &impl Facts, kinds: &[Kind], to: Place) {
+        let align_is_fixed = self.inner.at(to).sets().into_iter().any(align_is_abi);
+        for &kind in kinds.iter().filter(|&&kind| !(kind == Kind::ALIGN && align_is_fixed)) {
+            let Some(fact) = from.stated(kind) else { continue };
             let better = |old: Attr| {
                 // The order decides between two equally good ranges, and is LLVM's.
                 if to == Place::Return { combine(&fact, &old) } else { combine(&old, &fact) }

@@ -1,10 +1,11 @@
 //! Adding a fact without losing a better one.
 
-use super::plan::{ROLES, Step, plan, plan_all};
-use crate::attr::row::Traits;
+use super::plan::{ROLES, plan};
+use crate::attr::row::{Places, Traits};
 use crate::rules::Conflict;
 use crate::{
-    Access, Attr, AttrBuilder, AttrList, Attrs, Context, Editor, Kind, MemoryLocation, Place,
+    Access, Attr, AttrBuilder, AttrList, AttrMask, Attrs, Context, Kind, MemoryEffects,
+    MemoryLocation, Place,
 };
 
 impl AttrBuilder {
@@ -14,17 +15,21 @@ impl AttrBuilder {
     /// `align 8` does not replace `align 16`, as it does with [`add`](Self::add); two values of
     /// `memory`, `captures`, `range` or `nofpclass` are combined; `readonly` and `writeonly` become
     /// `readnone`; and `dereferenceable` replaces a `dereferenceable_or_null` that is no larger.
-    /// `noundef` and `nonnull` are written even where they follow from `dereferenceable`.
-    /// Beside `writable`, a larger `dereferenceable` also says that more bytes may be written.
+    /// A fact describes the value as it arrives, so `noundef` also says that the set's own
+    /// `nonnull` or `align` has not made it poison.
     ///
-    /// Afterwards the set [implies](crate::reason::implies) what it did before, and `fact`
-    /// [holds](crate::reason::holds). The one exception is two ranges that overlap at both ends,
-    /// which [no range states exactly](crate::IntRange::intersection): the smaller is kept.
+    /// The set never says more than it and `fact` did apart. Afterwards `fact`
+    /// [holds](crate::reason::holds), unless no set can say both:
+    /// - Of two ranges that overlap at both ends, the smaller is kept.
+    /// - `writable` says more beside a larger `dereferenceable`, a type such as `sret`'s, `noalias`
+    ///   or a `dead_on_*`. Where they would meet, the set keeps the one that it has. To record
+    ///   that they hold together, give them together to [`strengthen_all`](Self::strengthen_all).
     ///
     /// # Errors
     /// Refuses, changing nothing:
     /// - an ABI kind, request, string or unknown attribute that the set does not have already, and
-    ///   a larger `align` beside `byval` or `byref`, since they are not facts about the program;
+    ///   a larger `align` beside `byval`, `byref` or `preallocated`, since they are not facts about
+    ///   the program;
     /// - what the verifier forbids beside the set's attributes, such as `readonly` with `writable`;
     /// - a `range` of another width, and a `vscale_range` that shares no value with the set's.
     ///
@@ -39,95 +44,43 @@ impl AttrBuilder {
     /// # Ok::<(), irattr::Error>(())
     /// ```
     pub fn strengthen(&mut self, fact: Attr) -> Result<bool, Conflict> {
-        Ok(plan(self, &fact)?.map(|step| step.apply(self)).is_some())
+        self.strengthen_all(&AttrBuilder::from([fact]))
     }
 
-    /// [Strengthens](Self::strengthen) the set with each attribute of `facts`.
+    /// [Strengthens](Self::strengthen) the set with `facts`, which hold together as a set.
     ///
     /// # Errors
     /// Refuses, changing nothing, if it refuses any of them.
     pub fn strengthen_all(&mut self, facts: &Attrs) -> Result<bool, Conflict> {
-        let steps = plan_all(self, facts)?;
-        steps.iter().for_each(|step| step.apply(self));
-        Ok(!steps.is_empty())
+        let Some(new) = plan(self, facts)? else { return Ok(false) };
+        let superseded = superseded(self, &new);
+        self.remove(&superseded).add_all(&new);
+        Ok(true)
     }
 }
 
-impl Editor<'_> {
-    /// Refuses what the verifier forbids beside an attribute at another place.
-    fn check_elsewhere(&self, place: Place, new: &Attr) -> Result<(), Conflict> {
-        let forbids_writing = |attr: &Attr| {
-            let access = attr.as_memory().map(|effects| effects.access(MemoryLocation::ARG));
-            access.is_some_and(|access| !access.contains(Access::WRITE))
-        };
-        let elsewhere = |kind| self.get(self.find(kind).filter(|at| *at != place)?).get(kind);
-        let obstacle = match new.kind() {
-            Some(Kind::WRITABLE) => {
-                self.get(Place::Function).get(Kind::MEMORY).filter(forbids_writing)
-            }
-            Some(Kind::MEMORY) if forbids_writing(new) => elsewhere(Kind::WRITABLE),
-            Some(kind) if kind.row().traits.contains(Traits::ONCE) => elsewhere(kind),
-            _ => None,
-        };
-        let roles = ["another place", ROLES[1]];
-        obstacle.map_or(Ok(()), |old| Err(Conflict::between([Some(old), Some(new.clone())], roles)))
-    }
-
-    fn take(&mut self, place: Place, steps: &[Step]) -> Result<bool, Conflict> {
-        steps.iter().try_for_each(|step| self.check_elsewhere(place, &step.add))?;
-        for step in steps {
-            if let Some(kind) = step.remove {
-                _ = self.remove(place, kind);
-            }
-            _ = self.add(place, step.add.clone());
-        }
-        Ok(!steps.is_empty())
-    }
-
-    /// Adds the promise `fact` at `place`, as [`AttrList::strengthen`] does.
-    ///
-    /// # Errors
-    /// Refuses as that does, changing nothing.
-    pub fn strengthen(&mut self, place: Place, fact: Attr) -> Result<bool, Conflict> {
-        let step = plan(self.get(place), &fact);
-        step.and_then(|step| self.take(place, step.as_slice())).map_err(|why| why.at(place))
-    }
-
-    /// [Strengthens](Self::strengthen) `place` with each attribute of `facts`.
-    ///
-    /// # Errors
-    /// Refuses, changing nothing, if it refuses any of them.
-    pub fn strengthen_all(&mut self, place: Place, facts: &Attrs) -> Result<bool, Conflict> {
-        let steps = plan_all(self.get(place), facts);
-        steps.and_then(|steps| self.take(place, &steps)).map_err(|why| why.at(place))
-    }
+fn superseded(old: &Attrs, new: &Attrs) -> AttrMask {
+    old.kinds().filter(|&kind| !new.has(kind)).collect()
 }
 
 impl AttrList {
-    fn take(&mut self, ctx: &Context, place: Place, steps: &[Step]) -> Result<bool, Conflict> {
-        if steps.is_empty() {
-            return Ok(false);
-        }
-        let mut editor = self.edit(ctx);
-        editor.take(place, steps)?;
-        *self = editor.finish();
-        Ok(true)
-    }
-
     /// Adds the promise `fact` at `place`, keeping the better of it and what is there, as
     /// [`AttrBuilder::strengthen`] does. Returns whether the list changed.
     ///
     /// # Errors
-    /// Refuses as that does, changing nothing. It also refuses a second `returned`, and a
-    /// `writable` parameter together with a `memory` that writes no `argmem`.
+    /// Refuses as that does, changing nothing. It also refuses:
+    /// - a kind that may not stand at `place`;
+    /// - a second `returned`, and `writable` together with a `memory` that writes no `argmem`;
+    /// - `noundef` in a function with `sanitize_memory`, where it changes how the value is passed.
     ///
     /// ```
-    /// use irattr::{AttrList, Context, Place};
+    /// use irattr::{Attr, AttrList, Context, Place};
     ///
     /// let (ctx, mut list) = (Context::new(), AttrList::new());
     /// assert!(list.strengthen(&ctx, Place::Function, "memory(read)".parse()?)?);
     /// assert!(list.strengthen(&ctx, Place::Function, "memory(argmem: readwrite)".parse()?)?);
     /// assert_eq!(list.get(Place::Function).as_str(), "memory(argmem: read)");
+    /// assert!(list.strengthen(&ctx, Place::Function, Attr::NON_NULL).is_err());
     /// # Ok::<(), irattr::Error>(())
     /// ```
     pub fn strengthen(
@@ -136,11 +89,10 @@ impl AttrList {
         place: Place,
         fact: Attr,
     ) -> Result<bool, Conflict> {
-        let step = plan(self.get(place), &fact);
-        step.and_then(|step| self.take(ctx, place, step.as_slice())).map_err(|why| why.at(place))
+        self.strengthen_all(ctx, place, &AttrBuilder::from([fact]))
     }
 
-    /// [Strengthens](Self::strengthen) `place` with each attribute of `facts`.
+    /// [Strengthens](Self::strengthen) `place` with `facts`, which hold together as a set.
     ///
     /// # Errors
     /// Refuses, changing nothing, if it refuses any of them.
@@ -150,7 +102,33 @@ impl AttrList {
         place: Place,
         facts: &Attrs,
     ) -> Result<bool, Conflict> {
-        let steps = plan_all(self.get(place), facts);
-        steps.and_then(|steps| self.take(ctx, place, &steps)).map_err(|why| why.at(place))
+        let is_misplaced = |kind: &Kind| !kind.row().places.contains(Places::of(place));
+        if let Some(kind) = facts.kinds().find(is_misplaced) {
+            return Err(Conflict::misplaced(facts.get(kind), place));
+        }
+        let old = self.get(place);
+        let Some(new) = plan(old, facts).map_err(|why| why.at(place))? else { return Ok(false) };
+        for gain in new.iter().filter(|attr| !old.contains(attr)) {
+            if let Some(obstacle) = self.obstacle_elsewhere(&gain) {
+                let roles = ["another place", ROLES[1]];
+                return Err(Conflict::between([Some(obstacle), Some(gain)], roles).at(place));
+            }
+        }
+        *self = self.edit(ctx).remove(place, &superseded(old, &new)).add_all(place, &new).finish();
+        Ok(true)
+    }
+
+    /// An attribute at another place that forbids gaining `new`.
+    fn obstacle_elsewhere(&self, new: &Attr) -> Option<Attr> {
+        let forbids_writing =
+            |effects: MemoryEffects| !effects.access(MemoryLocation::ARG).contains(Access::WRITE);
+        let obstacle = match new.kind()? {
+            Kind::WRITABLE if forbids_writing(self.memory()) => Kind::MEMORY,
+            Kind::MEMORY if new.as_memory().is_some_and(forbids_writing) => Kind::WRITABLE,
+            Kind::NO_UNDEF => Kind::SANITIZE_MEMORY,
+            kind if kind.row().traits.contains(Traits::ONCE) => kind,
+            _ => return None,
+        };
+        self.get(self.find(obstacle)?).get(obstacle)
     }
 }

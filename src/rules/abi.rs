@@ -10,7 +10,7 @@ const ROLES: Roles = ["the call", "the callee"];
 /// Checks that `call` and `callee` agree on all that changes how values are passed.
 ///
 /// That is `byval`, `byref`, `inalloca`, `preallocated` and `sret` with their types, `align`
-/// beside `byval` or `byref`, `alignstack`, `inreg`, `nest`, the extensions and the Swift kinds. It
+/// beside `byval`, `byref` or `preallocated`, `alignstack`, `inreg`, `nest`, the extensions and the Swift kinds. It
 /// compares the result and the first `fixed_params` parameters, since a callee says nothing about
 /// variadic arguments.
 ///
@@ -41,7 +41,9 @@ pub fn abi_match(call: &AttrList, callee: &AttrList, fixed_params: u32) -> Resul
     Ok(())
 }
 
-/// For a value that is passed in memory, `align` says where it goes.
+/// Beside these the value is passed in memory, and `align` says where it goes.
+pub(crate) const ALIGNED_BY_ABI: [Kind; 3] = [Kind::BY_VAL, Kind::BY_REF, Kind::PREALLOCATED];
+
 pub(crate) fn align_is_abi(attrs: &Attrs) -> bool {
-    attrs.has(Kind::BY_VAL) || attrs.has(Kind::BY_REF)
+    ALIGNED_BY_ABI.into_iter().any(|kind| attrs.has(kind))
 }

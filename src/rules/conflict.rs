@@ -13,7 +13,8 @@ use crate::{Attr, Attrs, Error, Kind, Place};
 pub struct Conflict {
     place: Option<Place>,
     sides: [Option<Attr>; 2],
-    roles: Roles,
+    /// None if the second attribute is refused for its place alone.
+    roles: Option<Roles>,
 }
 
 // Clippy warns the users of an error type that is larger.
@@ -25,7 +26,12 @@ pub(crate) type Roles = [&'static str; 2];
 impl Conflict {
     #[inline]
     pub(crate) fn between(sides: [Option<Attr>; 2], roles: Roles) -> Conflict {
-        Conflict { place: None, sides, roles }
+        Conflict { place: None, sides, roles: Some(roles) }
+    }
+
+    /// For an attribute whose kind may not stand at `place`.
+    pub(crate) fn misplaced(attr: Option<Attr>, place: Place) -> Conflict {
+        Conflict { place: Some(place), sides: [None, attr], roles: None }
     }
 
     #[inline(always)]
@@ -89,7 +95,10 @@ impl fmt::Display for Conflict {
         if let Some(place) = self.place() {
             write!(f, "{place}: ")?;
         }
-        let [first, second] = self.roles;
+        let Some([first, second]) = self.roles else {
+            let kind = self.kind().ok_or(fmt::Error)?;
+            return write!(f, "`{kind}` applies only to {}", kind.row().places.describe());
+        };
         match &self.sides {
             [Some(a), Some(b)] => write!(f, "{first} has `{a}`, but {second} has `{b}`"),
             [Some(a), None] => write!(f, "{first} has `{a}`, but {second} does not"),

@@ -1,7 +1,7 @@
 //! Our answers to the cases of `call.jsonl` and `propagate.jsonl`.
 
 use irattr::reason::{CallSite, Null, Propagation};
-use irattr::{Attr, AttrList, Attrs, Captures, Context, FpClass, Kind, MemoryEffects, Place};
+use irattr::{Attr, Attrs, Captures, Context, FpClass, Kind, MemoryEffects, Place};
 use serde_json::{Value, json};
 
 use super::{Failure, list, string, to_json};
@@ -76,23 +76,13 @@ fn is_given(claim: &Attr, [a, b]: [&Attrs; 2]) -> bool {
 
 pub(crate) fn propagate(ctx: &Context, case: &Value) -> Result<Value, Failure> {
     let (outer, inner) = (list(ctx, &case["outer"])?, list(ctx, &case["inner"])?);
-    let mut propagation = Propagation::new(ctx, CallSite::new(&outer), CallSite::new(&inner));
+    // The body makes the inner call at once, and its pointers are taken as LLVM takes them.
+    let mut propagation = Propagation::new(ctx, CallSite::new(&outer), CallSite::new(&inner))
+        .assume_nothing_freed()
+        .assume_no_poison_pointers();
     for n in params(case) {
         propagation.argument_is(n, n);
     }
-    propagation.result_is_returned(case["result_used"] == true);
-    let after = propagation.finish();
-    if !after.is_empty() && records_the_scope_marker(&outer, &list(ctx, &case["after"])?) {
-        eprintln!("not compared, as `after` is the list of another call: {case}");
-        return Ok(json!({}));
-    }
-    Ok(json!({"after": to_json(&after)}))
-}
-
-/// For a `noalias` argument LLVM starts the inlined body with a call of
-/// `llvm.experimental.noalias.scope.decl`. A generator that takes the body's first call records that
-/// one's empty list, which says nothing about the inner call.
-fn records_the_scope_marker(outer: &AttrList, recorded: &AttrList) -> bool {
-    let is_no_alias = |(place, _)| place != Place::Return && outer.has(place, Kind::NO_ALIAS);
-    recorded.is_empty() && outer.iter().any(is_no_alias)
+    propagation.unwinds_to_caller().result_is_returned(case["result_used"] == true);
+    Ok(json!({"after": to_json(&propagation.finish())}))
 }

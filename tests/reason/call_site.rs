@@ -1,7 +1,7 @@
 //! What holds at a call, beyond the conformance cases: bundles, variadic arguments and `byval`.
 
 use irattr::reason::{CallSite, Null};
-use irattr::{Access, AttrList, Captures, Context, FpClass, Kind, Place};
+use irattr::{Access, AttrBuilder, AttrList, Captures, Context, FpClass, Kind, Place};
 
 use crate::support::{ARG, list};
 
@@ -97,7 +97,67 @@ fn access_through_an_argument_is_bounded_by_memory_unless_it_is_copied() {
     let site = site(&lists);
     assert_eq!([0, 1, 2].map(|n| site.access(n)), [Access::NONE, Access::WRITE, Access::READ]);
     assert_eq!([1, 2].map(|n| site.captures(n)), [Captures::ALL, Captures::NONE]);
-    assert!(
-        site.has(Place::Param(2), Kind::READ_ONLY) && !site.has(Place::Param(2), Kind::READ_NONE)
-    );
+}
+
+fn answers(site: CallSite<'_>, place: Place) -> String {
+    AttrBuilder::from_iter(Kind::all().filter_map(|kind| site.get(place, kind))).to_string()
+}
+
+#[test]
+fn what_is_said_of_a_copy_is_not_said_of_the_original() {
+    let of_copy = "byval(i64) align 8 noalias nofree returned writable writeonly dead_on_return \
+        dead_on_unwind captures(address) initializes((0, 8))";
+    let of_callee = format!("{of_copy} nonnull dereferenceable(64)");
+    for (call, callee) in [("byval(i64)", &*of_callee), ("", &of_callee), (of_copy, "")] {
+        let lists = lists(ARG, call, callee);
+        assert_eq!(answers(site(&lists), ARG), "readonly byval(i64) align 8 captures(none)");
+        assert_eq!(site(&lists).to_builder(ARG).to_string(), "byval(i64) align 8");
+        assert_eq!(site(&lists).dereferenceable(ARG), None);
+    }
+    let lists = lists(ARG, "byval(i64) dereferenceable(16)", "byval(i64) readnone");
+    assert_eq!(site(&lists).to_builder(ARG).to_string(), "byval(i64) dereferenceable(16)");
+    assert!(!site(&lists).has(ARG, Kind::READ_NONE) && !site(&lists).has(ARG, Kind::WRITE_ONLY));
+}
+
+#[test]
+fn making_the_copy_reads_memory() {
+    let ctx = Context::new();
+    let pure = ctx.parse_list("fn { memory(none) } arg9 { byval(i64) }").unwrap();
+    for lists in [[AttrList::new(), pure.clone()], [pure, AttrList::new()]] {
+        let site = site(&lists);
+        assert_eq!(site.memory().to_string(), "argmem: read");
+        assert_eq!(site.to_builder(Place::Function).to_string(), "memory(argmem: read)");
+        assert!(!site.holds(Place::Function, &"memory(none)".parse().unwrap()));
+        assert_eq!([0, 9].map(|n| site.access(n)), [Access::NONE, Access::READ]);
+    }
+}
+
+#[test]
+fn writable_holds_only_with_the_neighbours_of_its_own_side() {
+    for (a, b, both) in [
+        ("writable dereferenceable(4)", "dereferenceable(8)", "dereferenceable(8)"),
+        ("writable dereferenceable(8)", "dereferenceable(4)", "writable dereferenceable(8)"),
+        ("writable sret(%T)", "dead_on_unwind sret(%T)", "dead_on_unwind sret(%T)"),
+        ("writable sret(%T)", "noalias writable sret(%T)", "noalias writable sret(%T)"),
+    ] {
+        for lists in [lists(ARG, a, b), lists(ARG, b, a)] {
+            assert_eq!(site(&lists).to_builder(ARG).to_string(), both);
+            assert_eq!(site(&lists).has(ARG, Kind::WRITABLE), both.contains("writable"));
+        }
+    }
+    let ctx = Context::new();
+    let lists = ["fn { memory(read) }", "arg0 { writable }"].map(|text| ctx.parse_list(text).unwrap());
+    assert!(site(&lists).to_builder(ARG).is_empty());
+}
+
+#[test]
+fn a_call_that_loses_its_callee_keeps_only_what_a_call_may_have() {
+    for (place, call, callee, both) in [
+        (Place::Function, "", "nounwind speculatable denormal_fpenv(dynamic) align 16", "nounwind"),
+        (Place::Function, "noinline", "alwaysinline", "noinline"),
+        (Place::Function, "alwaysinline", "noinline optnone", "alwaysinline"),
+        (ARG, "immarg", "immarg", ""),
+    ] {
+        assert_eq!(site(&lists(place, call, callee)).to_builder(place).to_string(), both);
+    }
 }

@@ -23,9 +23,14 @@ fn overlap_at_both_ends(a: &Attrs, b: &Attrs) -> bool {
     })
 }
 
-/// LLVM's intersection lowers or drops `align` beside `byref`, where it is part of the ABI.
-fn differ_in_align_beside_byref(a: &Attrs, b: &Attrs) -> bool {
-    a.has(Kind::BY_REF) && a.alignment() != b.alignment()
+/// LLVM's intersection weakens `align` beside `byref` and `preallocated`, where it is ABI.
+fn differ_in_abi_align(a: &Attrs, b: &Attrs) -> bool {
+    (a.has(Kind::BY_REF) || a.has(Kind::PREALLOCATED)) && a.alignment() != b.alignment()
+}
+
+/// `writable` is not combined with every neighbour, which the tests in `model` cover.
+fn either_is_writable(a: &Attrs, b: &Attrs) -> bool {
+    a.has(Kind::WRITABLE) || b.has(Kind::WRITABLE)
 }
 
 /// Sets that differ from one common set in a few attributes, most of them promises.
@@ -77,7 +82,7 @@ fn both_inputs_imply_their_intersection() {
     check(|[a, b], null| {
         let Ok(common) = intersect(a, b) else { return false };
         let is_implied = implies(a, &common, null) && implies(b, &common, null);
-        assert_eq!(is_implied, !differ_in_align_beside_byref(a, b), "{a} | {b} | {common}");
+        assert_eq!(is_implied, !differ_in_abi_align(a, b), "{a} | {b} | {common}");
         a != b
     });
 }
@@ -137,10 +142,13 @@ fn a_strengthened_set_implies_both_inputs_and_is_a_fixpoint() {
         };
         assert_eq!(changed, both != *a);
         assert_eq!(both.strengthen_all(b), Ok(false), "{a} | {b} | {both}");
+        if either_is_writable(a, b) {
+            return changed;
+        }
         let is_implied = implies(&both, a, null) && b.iter().all(|fact| holds(&both, &fact, null));
         assert_eq!(is_implied, !overlap_at_both_ends(a, b), "{a} | {b} | {both}");
         // `b` as a whole is implied too, unless it lacks an ABI kind, request or string of `a`.
-        let is_comparable = intersect(a, b).is_ok() && !differ_in_align_beside_byref(a, b);
+        let is_comparable = intersect(a, b).is_ok() && !differ_in_abi_align(a, b);
         assert!(!(is_implied && is_comparable) || implies(&both, b, null), "{a} | {b} | {both}");
         changed
     });
@@ -165,7 +173,9 @@ fn what_either_side_promises_holds_at_a_call() {
             [a, b].map(|set| AttrList::from_sets(&ctx, [(place, ctx.intern(set))]));
         let site = CallSite::new(&call).with_callee(&callee).with_null(null);
         let mut both = a.clone();
-        let applies = both.strengthen_all(b).is_ok() && !overlap_at_both_ends(a, b);
+        let is_copied = a.has(Kind::BY_VAL);
+        let is_exception = overlap_at_both_ends(a, b) || either_is_writable(a, b) || is_copied;
+        let applies = both.strengthen_all(b).is_ok() && !is_exception;
         let is_cancelled = |attr: &Attr| *attr == Attr::NO_BUILTIN && a.has(Kind::BUILTIN);
         for attr in both.iter().filter(|attr| applies && !is_cancelled(attr)) {
             assert!(site.holds(place, &attr), "{a} | {b} | {attr}");

@@ -6,7 +6,9 @@ mod implies;
 mod inliner;
 mod inlining;
 mod laws;
+mod model;
 mod propagate;
+mod questions;
 mod strengthen;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,36 +1,23 @@
-//! Adding facts, on builders, lists and editors alike.
+//! Adding facts, on builders and lists alike.
 
-use irattr::{AttrList, Context, Kind, Place};
+use irattr::{Context, Kind, Place};
 
 use crate::support::{ARG, attrs, list};
 
-/// The set afterwards or the conflict's message, on which all six calls must agree.
+/// The set afterwards or the conflict's message, on which builders and lists must agree.
 #[track_caller]
-fn strengthen(before: &str, fact: &str) -> Result<String, String> {
-    let (ctx, old, facts) = (Context::new(), attrs(before), attrs(fact));
-    let fact = facts.iter().next().unwrap();
-    let (mut one, mut all) = (old.clone(), old.clone());
-    let outcome = one.strengthen(fact.clone());
-    assert_eq!((all.strengthen_all(&facts), &all), (outcome.clone(), &one));
-    assert_eq!(outcome == Ok(true), one != old);
+fn strengthen(before: &str, facts: &str) -> Result<String, String> {
+    let (ctx, old, facts) = (Context::new(), attrs(before), attrs(facts));
+    let is_of_function = ["memory", "vscale"].iter().any(|word| facts.to_string().starts_with(word));
+    let place = if is_of_function { Place::Function } else { ARG };
+    let (mut set, mut whole) = (old.clone(), list(&Context::new(), &[(place, before)]));
+    let outcome = set.strengthen_all(&facts).map_err(|conflict| conflict.to_string());
+    assert_eq!(outcome == Ok(true), set != old);
 
-    let start = list(&Context::new(), &[(ARG, before)]);
-    let (mut lists, mut editors) =
-        ([start.clone(), start.clone()], [start.edit(&ctx), start.edit(&ctx)]);
-    let outcomes = [
-        lists[0].strengthen(&ctx, ARG, fact.clone()),
-        lists[1].strengthen_all(&ctx, ARG, &facts),
-        editors[0].strengthen(ARG, fact),
-        editors[1].strengthen_all(ARG, &facts),
-    ];
-    let outcome = outcome.map_err(|conflict| conflict.to_string());
-    let placed = outcome.clone().map_err(|message| format!("{ARG}: {message}"));
-    let results = lists.into_iter().chain(editors.map(|mut editor| editor.finish()));
-    for (result, theirs) in results.zip(outcomes) {
-        assert_eq!(result, AttrList::from_sets(&ctx, [(ARG, ctx.intern(&one))]));
-        assert_eq!(theirs.map_err(|conflict| conflict.to_string()), placed);
-    }
-    outcome.map(|_| one.to_string())
+    let of_list = whole.strengthen_all(&ctx, place, &facts).map_err(|why| why.to_string());
+    assert_eq!(of_list, outcome.clone().map_err(|message| format!("{place}: {message}")));
+    assert_eq!(whole.get(place).to_builder(), set);
+    outcome.map(|_| set.to_string())
 }
 
 #[test]
@@ -92,6 +79,7 @@ fn what_cannot_be_combined_is_a_conflict() {
     for (before, fact, obstacle) in [
         ("byval(i8)", "byval(i16)", "byval(i8)"),
         ("byval(i8) align 4", "align 8", "byval(i8)"),
+        ("preallocated(i8)", "align 8", "preallocated(i8)"),
         (r#""k"="a""#, r#""k"="b""#, r#""k"="a""#),
         ("range(i8 1, 2)", "range(i16 1, 2)", "range(i8 1, 2)"),
         ("vscale_range(1,2)", "vscale_range(4,8)", "vscale_range(1,2)"),
@@ -127,11 +115,57 @@ fn a_list_refuses_what_clashes_with_another_place() {
         ((function, "memory(read)"), (ARG, "writable"), Some(Kind::MEMORY)),
         ((function, "memory(write)"), (ARG, "writable"), None),
         ((other, "returned"), (ARG, "returned"), Some(Kind::RETURNED)),
+        ((function, "sanitize_memory"), (ARG, "noundef"), Some(Kind::SANITIZE_MEMORY)),
     ] {
         let before = list(&ctx, &[present]);
         let mut after = before.clone();
         let outcome = after.strengthen_all(&ctx, place, &attrs(facts));
         assert_eq!(outcome.err().and_then(|conflict| conflict.kind()), obstacle);
         assert_eq!(after == before, obstacle.is_some());
+    }
+}
+
+#[test]
+fn writable_never_meets_a_neighbour_that_makes_it_say_more() {
+    for (a, b) in [
+        ("writable dereferenceable(4)", "dereferenceable(8)"),
+        ("writable dereferenceable(4)", "dereferenceable_or_null(8)"),
+        ("writable dereferenceable(4)", "noalias"),
+        ("writable dereferenceable(4)", "dead_on_unwind"),
+        ("dead_on_return(2) writable dereferenceable(4)", "dead_on_return dereferenceable(4)"),
+        ("writable", "dereferenceable(8)"),
+        ("writable sret(%T)", "sret(%T) dereferenceable(8)"),
+    ] {
+        assert_eq!(strengthen(a, b), Ok(attrs(a).to_string()));
+        assert!(!strengthen(b, a).unwrap().contains("writable"), "{a} | {b}");
+    }
+    assert_eq!(strengthen("sret(%T)", "writable"), Ok("sret(%T)".to_owned()));
+}
+
+#[test]
+fn writable_is_recorded_together_with_its_neighbours() {
+    for (before, facts, after) in [
+        ("writable dereferenceable(4)", "writable dereferenceable(8)", "writable dereferenceable(8)"),
+        ("dereferenceable(4)", "writable dereferenceable(8)", "writable dereferenceable(8)"),
+        ("noalias sret(%T)", "noalias writable sret(%T)", "noalias writable sret(%T)"),
+        ("writable dereferenceable(4)", "nonnull dereferenceable(8)", "nonnull writable dereferenceable(4)"),
+        ("writable dereferenceable_or_null(8)", "nonnull dereferenceable(8)", "nonnull writable dereferenceable(8)"),
+    ] {
+        assert_eq!(strengthen(before, facts), Ok(after.to_owned()));
+    }
+}
+
+#[test]
+fn a_list_refuses_a_kind_at_a_place_where_llvm_does() {
+    let ctx = Context::new();
+    for (place, fact, message) in [
+        (Place::Function, "readonly", "function: `readonly` applies only to parameters"),
+        (Place::Function, "align 1", "function: `align` applies only to results and parameters"),
+        (Place::Return, "captures(none)", "result: `captures` applies only to parameters"),
+        (ARG, "nounwind", "parameter 0: `nounwind` applies only to functions"),
+    ] {
+        let mut list = list(&ctx, &[]);
+        let conflict = list.strengthen(&ctx, place, fact.parse().unwrap()).unwrap_err();
+        assert_eq!((conflict.to_string(), list.is_empty()), (message.to_owned(), true));
     }
 }

@@ -9,7 +9,7 @@ use crate::releases::Change;
 use crate::rules::Signature;
 use crate::{AllocKind, AllocSize, Kind, Place, VScaleRange};
 
-const EXCLUSIVE: [(Kind, Kind); 7] = [
+pub(crate) const EXCLUSIVE: [(Kind, Kind); 7] = [
     (Kind::NO_INLINE, Kind::ALWAYS_INLINE),
     (Kind::OPT_NONE, Kind::OPT_SIZE),
     (Kind::OPT_NONE, Kind::MIN_SIZE),

@@ -1,7 +1,7 @@
 //! Checking a list against a signature.
 
 mod fault;
-mod function;
+pub(crate) mod function;
 mod must_tail;
 mod strings;
 pub(crate) mod value;
