@@ -55,6 +55,7 @@
 //! - `serde`: [`Attr`], [`AttrBuilder`], [`AttrSet`] and [`AttrList`] as serde data, made of
 //!   spellings.
 //! - `known`, on by default: the attributes of intrinsics and library functions.
+//! - `front-end`, on by default: the attributes that say how a call passes its values.
 //! - `target-intrinsics`: the [`known`] intrinsics of every target, such as `llvm.x86.rdtsc`.
 //! - `llvm-c`: whole lists to and from the libLLVM that the host links. Only this has `unsafe`.
 //! - `cli`: the `irattr` command.
@@ -75,6 +76,8 @@ pub mod c_api;
 #[cfg(feature = "classic")]
 pub mod classic;
 mod error;
+#[cfg(feature = "front-end")]
+pub mod front_end;
 #[cfg(feature = "known")]
 pub mod known;
 mod lines;
@@ -109,6 +112,7 @@ pub use store::{AttrList, AttrSet, Context, Editor, Import, ListIter, Stats};
 /// The manual's examples are tests too.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/front-ends.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/inlining.md")]
 #[doc = include_str!("../docs/known-functions.md")]

@@ -148,9 +148,8 @@ impl<'a> CallSite<'a> {
     #[inline(always)]
     pub fn has(&self, place: Place, kind: Kind) -> bool {
         let sides = self.at(place);
-        let states_of_function = |kind| {
-            self.call.has(Place::Function, kind) | self.callee.has(Place::Function, kind)
-        };
+        let states_of_function =
+            |kind| self.call.has(Place::Function, kind) | self.callee.has(Place::Function, kind);
         match (kind, place) {
             (Kind::NO_BUILTIN, _) => sides.states(kind) & !sides.states(Kind::BUILTIN),
             (Kind::NO_SYNC | Kind::SPECULATABLE, _) => sides.states(kind) & !self.is_volatile,

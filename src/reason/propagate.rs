@@ -151,7 +151,9 @@ impl Propagation<'_> {
         let (outer, old) = (self.outer.at(from), self.editor.get(to));
         let allowed = if outer.is_copied() { outer.callee.access() } else { outer.access() };
         // As in LLVM, `writeonly` is not handed on: the body may read back what it wrote.
-        if self.can_hand_on(from, to) && !allowed.contains(Access::WRITE) && !old.has(Kind::IN_ALLOCA)
+        if self.can_hand_on(from, to)
+            && !allowed.contains(Access::WRITE)
+            && !old.has(Kind::IN_ALLOCA)
         {
             let mut new = old.to_builder();
             limit_access(&mut new, old.access() & allowed);
@@ -202,7 +204,10 @@ impl Propagation<'_> {
         let (outer, inner) = (self.outer.at(from), self.inner.at(to));
         let has_unknown =
             |sides: &Sides<'_>| sides.sets().iter().any(|set| set.unknown().next().is_some());
-        !(inner.is_copied() || inner.states(Kind::IMM_ARG) || has_unknown(&outer) || has_unknown(&inner))
+        !(inner.is_copied()
+            || inner.states(Kind::IMM_ARG)
+            || has_unknown(&outer)
+            || has_unknown(&inner))
     }
 
     /// Whether the inner call may turn the argument into poison without undefined behaviour.

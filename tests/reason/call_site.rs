@@ -146,7 +146,8 @@ fn writable_holds_only_with_the_neighbours_of_its_own_side() {
         }
     }
     let ctx = Context::new();
-    let lists = ["fn { memory(read) }", "arg0 { writable }"].map(|text| ctx.parse_list(text).unwrap());
+    let lists =
+        ["fn { memory(read) }", "arg0 { writable }"].map(|text| ctx.parse_list(text).unwrap());
     assert!(site(&lists).to_builder(ARG).is_empty());
 }
 

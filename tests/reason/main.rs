@@ -2,6 +2,7 @@
 
 mod call_site;
 mod features;
+mod front_end;
 mod implies;
 mod inliner;
 mod inlining;

@@ -51,7 +51,13 @@ fn runs() -> Vec<Run> {
     for (is_null, align) in [(true, 16), (false, 1), (false, 4), (false, 16)] {
         for (n, &readable) in sizes.iter().enumerate() {
             for &storable in &sizes[..=n] {
-                runs.extend(events.iter().map(|&event| Run { is_null, align, readable, storable, event }));
+                runs.extend(events.iter().map(|&event| Run {
+                    is_null,
+                    align,
+                    readable,
+                    storable,
+                    event,
+                }));
             }
         }
     }
@@ -185,7 +191,8 @@ fn an_implied_set_says_no_more() {
     check(4, |a, b, runs| {
         // Seldom does one drawn set imply another, so each part of `b` is tried too.
         let parts = b.kinds().map(|kind| b.clone().remove(kind).clone());
-        let implied = Vec::from_iter(parts.chain([b.clone()]).filter(|b| implies(a, b, Null::Valid)));
+        let implied =
+            Vec::from_iter(parts.chain([b.clone()]).filter(|b| implies(a, b, Null::Valid)));
         implied.iter().for_each(|b| assert_follows(b, &[a], runs));
         implied.iter().any(|b| !b.is_empty())
     });
@@ -205,7 +212,10 @@ fn no_run_fares_worse_for_what_an_argument_inherits() {
                 let later = if may_free { Run { readable: 0, storable: 0, ..*run } } else { *run };
                 let entry = at_outer(run, false);
                 let before = entry.max(at_inner(&later, entry == Outcome::Poison));
-                assert!(inlined(&later, false) <= before, "{outer} | {inner} | {after:?} | {run:?}");
+                assert!(
+                    inlined(&later, false) <= before,
+                    "{outer} | {inner} | {after:?} | {run:?}"
+                );
             }
             after != lists[1]
         });

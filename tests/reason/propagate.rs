@@ -93,12 +93,24 @@ fn bytes_are_handed_on_only_where_they_are_still_there_and_add_nothing_else() {
         ("fn { nofree }", "", "nonnull"),
         ("fn { nofree nosync }", "", "nonnull dereferenceable(8)"),
         ("fn { memory(read) }", "", "nonnull dereferenceable(8)"),
-        ("fn { nofree nosync }", "arg0 { writable dereferenceable(4) }", "nonnull writable dereferenceable(4)"),
+        (
+            "fn { nofree nosync }",
+            "arg0 { writable dereferenceable(4) }",
+            "nonnull writable dereferenceable(4)",
+        ),
         ("fn { nofree nosync }", "arg0 { nonnull }", "nonnull dereferenceable(8)"),
         ("fn { nofree nosync }", "arg0 { align 16 }", "nonnull align 16"),
-        ("fn { nofree nosync }", "arg0 { noundef align 16 }", "noundef nonnull align 16 dereferenceable(8)"),
+        (
+            "fn { nofree nosync }",
+            "arg0 { noundef align 16 }",
+            "noundef nonnull align 16 dereferenceable(8)",
+        ),
     ] {
-        assert_eq!(passed_on(bytes, middle, inner).get(ARG).as_str(), expected, "{middle} | {inner}");
+        assert_eq!(
+            passed_on(bytes, middle, inner).get(ARG).as_str(),
+            expected,
+            "{middle} | {inner}"
+        );
     }
 }
 
@@ -148,9 +160,21 @@ fn llvm_hands_down_the_same_but_for_the_listed_deviations() {
         (["strictfp", "strictfp nounwind", bytes, "nofree nosync", ""], call(""), None),
         (["strictfp", "", "", "", ""], invoke.to_owned(), Some("")),
         (["", "", bytes, "", ""], call(""), Some(bytes)),
-        (["", "", "byval(i32) dereferenceable(8)", "nofree nosync", "byval(i32)"], call(""), Some(bytes)),
-        (["", "", bytes, "nofree nosync", ""], call("writable"), Some("writable dereferenceable(8)")),
-        (["", "", bytes, "nofree nosync", ""], call("align 16"), Some("align 16 dereferenceable(8)")),
+        (
+            ["", "", "byval(i32) dereferenceable(8)", "nofree nosync", "byval(i32)"],
+            call(""),
+            Some(bytes),
+        ),
+        (
+            ["", "", bytes, "nofree nosync", ""],
+            call("writable"),
+            Some("writable dereferenceable(8)"),
+        ),
+        (
+            ["", "", bytes, "nofree nosync", ""],
+            call("align 16"),
+            Some("align 16 dereferenceable(8)"),
+        ),
         (["", "", "align 16", "", ""], call("byref(i8)"), Some("byref(i8) align 16")),
     ];
     let mut text = "declare void @inner(ptr)\n".to_owned();
@@ -171,15 +195,17 @@ fn llvm_hands_down_the_same_but_for_the_listed_deviations() {
     for (n, case @ (_, body, deviation)) in cases.iter().enumerate() {
         let [middle, caller] = [1, 2].map(|offset| &before.functions()[2 * n + offset]);
         let outer = CallSite::new(caller.calls()[0].attrs()).with_callee(middle.attrs());
-        let mut propagation = Propagation::new(&ctx, outer, CallSite::new(middle.calls()[0].attrs()))
-            .with_caller(caller.attrs().get(Place::Function));
+        let mut propagation =
+            Propagation::new(&ctx, outer, CallSite::new(middle.calls()[0].attrs()))
+                .with_caller(caller.attrs().get(Place::Function));
         if body != invoke {
             propagation.unwinds_to_caller();
         }
         let ours = propagation.argument_is(0, 0).finish();
         let caller = after.functions().iter().find(|function| function.name() == caller.name());
         let mut calls = caller.unwrap().calls().iter();
-        let theirs = calls.find(|call| !after.callee_of(call).unwrap().is_intrinsic()).unwrap().attrs();
+        let theirs =
+            calls.find(|call| !after.callee_of(call).unwrap().is_intrinsic()).unwrap().attrs();
         assert_eq!((ours != *theirs).then(|| theirs.get(ARG).as_str()), *deviation, "{case:?}");
     }
 }

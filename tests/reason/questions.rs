@@ -129,10 +129,14 @@ fn against_opt(
     let (cases, mut text) = (cases(), String::new());
     for (n, Case { functions, results, arguments, bundle }) in cases.iter().enumerate() {
         let [call, callee] = [(0, " %p"), (1, "")].map(|(side, value)| {
-            format!("{} ptr @callee{n}(ptr {}{value}) {}", results[side], arguments[side], functions[side])
+            format!(
+                "{} ptr @callee{n}(ptr {}{value}) {}",
+                results[side], arguments[side], functions[side]
+            )
         });
         let body = body.replace("CALL", &format!("call {call} {}", bundle.0));
-        writeln!(text, "declare {callee}\ndefine ptr @caller{n}(ptr %p, i1 %c) {{\n{body}\n}}").unwrap();
+        writeln!(text, "declare {callee}\ndefine ptr @caller{n}(ptr %p, i1 %c) {{\n{body}\n}}")
+            .unwrap();
     }
     let output = String::from_utf8(run(&format!("opt-22 -S {passes}"), &text)).unwrap();
     let (before, after) = (read(&text), read(&output));
@@ -175,9 +179,11 @@ fn llvm_speculates_what_we_do_and_only_the_listed_calls_besides() {
     against_opt("-passes=simplifycfg", body, |case, site, after, text| {
         let is_hoisted = text.contains(" select ");
         // LLVM first removes what the call cannot keep on the new path.
-        let lost_nothing = || [(Place::Return, case.results[0]), (ARG, case.arguments[0])]
-            .iter()
-            .all(|(place, written)| after.calls()[0].attrs().get(*place).as_str() == *written);
+        let lost_nothing = || {
+            [(Place::Return, case.results[0]), (ARG, case.arguments[0])]
+                .iter()
+                .all(|(place, written)| after.calls()[0].attrs().get(*place).as_str() == *written)
+        };
         let is_overlooked = site.has(Place::Function, Kind::CONVERGENT)
             || case.bundle.1 != Access::NONE
             || ["byval", "noundef", "deref"].iter().any(|word| case.arguments[1].starts_with(word));

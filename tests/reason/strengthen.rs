@@ -8,7 +8,8 @@ use crate::support::{ARG, attrs, list};
 #[track_caller]
 fn strengthen(before: &str, facts: &str) -> Result<String, String> {
     let (ctx, old, facts) = (Context::new(), attrs(before), attrs(facts));
-    let is_of_function = ["memory", "vscale"].iter().any(|word| facts.to_string().starts_with(word));
+    let is_of_function =
+        ["memory", "vscale"].iter().any(|word| facts.to_string().starts_with(word));
     let place = if is_of_function { Place::Function } else { ARG };
     let (mut set, mut whole) = (old.clone(), list(&Context::new(), &[(place, before)]));
     let outcome = set.strengthen_all(&facts).map_err(|conflict| conflict.to_string());
@@ -145,11 +146,23 @@ fn writable_never_meets_a_neighbour_that_makes_it_say_more() {
 #[test]
 fn writable_is_recorded_together_with_its_neighbours() {
     for (before, facts, after) in [
-        ("writable dereferenceable(4)", "writable dereferenceable(8)", "writable dereferenceable(8)"),
+        (
+            "writable dereferenceable(4)",
+            "writable dereferenceable(8)",
+            "writable dereferenceable(8)",
+        ),
         ("dereferenceable(4)", "writable dereferenceable(8)", "writable dereferenceable(8)"),
         ("noalias sret(%T)", "noalias writable sret(%T)", "noalias writable sret(%T)"),
-        ("writable dereferenceable(4)", "nonnull dereferenceable(8)", "nonnull writable dereferenceable(4)"),
-        ("writable dereferenceable_or_null(8)", "nonnull dereferenceable(8)", "nonnull writable dereferenceable(8)"),
+        (
+            "writable dereferenceable(4)",
+            "nonnull dereferenceable(8)",
+            "nonnull writable dereferenceable(4)",
+        ),
+        (
+            "writable dereferenceable_or_null(8)",
+            "nonnull dereferenceable(8)",
+            "nonnull writable dereferenceable(8)",
+        ),
     ] {
         assert_eq!(strengthen(before, facts), Ok(after.to_owned()));
     }
