@@ -27,6 +27,7 @@
 
 mod bc;
 mod convention;
+mod convert;
 mod draft;
 mod edit;
 mod flags;
@@ -45,7 +46,7 @@ mod typing;
 mod verify;
 
 pub(crate) use convention::Convention;
-pub use edit::{Edit, Edited, Warning};
+pub use edit::{Edit, Edited};
 pub use linkage::Linkage;
 pub use model::{Module, Skipped};
 pub use reader::{Reader, is_bitcode};

@@ -223,44 +223,90 @@ changes! {
     VECTOR_WIDTH_BINDS_INLINING 23;
 }
 
-// The rest of the IR, which an edit does not convert but warns of.
+// The rest of the IR, which `module::convert` rewrites, drops or refuses. Words that are only there
+// or not, such as the flags of instructions and the fields of debug information, are in
+// `vocabulary.txt`, and intrinsics in the tables of `known`.
+#[cfg(feature = "module")]
 changes! {
-    /// `dso_local`.
-    DSO_LOCAL 6;
-    /// `fneg`.
-    FLOAT_NEGATION 8;
-    /// `callbr`.
-    CALL_BRANCH 9;
-    /// `freeze`.
-    FREEZE 10;
-    /// `poison`.
-    POISON 12;
-    /// `zext nneg` and `or disjoint`.
-    NON_NEGATIVE_AND_DISJOINT 18;
-    /// `splat (i8 1)`.
-    SPLAT_CONSTANTS 18;
-    /// `nuw` and `nusw` on `getelementptr`, `nuw` and `nsw` on `trunc`, and `uitofp nneg`.
-    FLAGS_ON_ADDRESSES_AND_CASTS 19;
-    /// `inrange(0, 8)` on `getelementptr`.
+    /// A block may be written with its number, as `1:`.
+    NUMBERED_LABELS 9;
+    /// A parameter may be written with its number, as `i8 %0`.
+    NUMBERED_PARAMETERS 10;
+    /// Fast-math flags on a `select`, `phi` or call that gives an array.
+    FAST_MATH_ON_ARRAYS 10;
+    /// `align` on `cmpxchg` and `atomicrmw`.
+    ALIGNED_ATOMICS 13;
+    /// The failure of a `cmpxchg` may have a stronger ordering than its success.
+    ANY_FAILURE_ORDERING 13;
+    /// `llvm.preserve.array.access.index` and its twin for structs need `elementtype`.
+    ELEMENT_TYPE_ON_RELOCATIONS 13;
+    /// The labels of a `callbr` have `!` constraints. Before, their addresses were arguments.
+    LABELS_AS_CONSTRAINTS 15;
+    /// `llvm.aarch64.ldxr` and its kin need `elementtype`, which they could not have before.
+    ELEMENT_TYPE_ON_ACCESSES 15;
+    /// Module flags of which the linker keeps the least value.
+    FLAGS_MERGED_BY_MINIMUM 15;
+    /// `ptr` and `i8*` in one module.
+    MIXED_POINTERS 16;
+    /// `addrspace("A")`, `"G"` and `"P"`.
+    NAMED_ADDRESS_SPACES 16;
+    /// `target("name")` types.
+    TARGET_TYPES 16;
+    /// An `!annotation` may hold lists of strings.
+    ANNOTATION_LISTS 17;
+    /// Debug information may list a `using` in the function that has it.
+    IMPORTS_IN_FUNCTIONS 17;
+    /// x86 aligns `i128` to 16 bytes, and no longer to 8 or 4.
+    WIDE_INTEGERS_ALIGNED_ON_X86 18;
+    /// `llvm.lrint` and `llvm.llrint` take vectors.
+    VECTOR_LRINT 18;
+    /// The first release whose intrinsics `known` lists.
+    INTRINSIC_TABLES 19;
+    /// An intrinsic may be called without a declaration.
+    IMPLICIT_INTRINSICS 19;
+    /// The numbers of values may have gaps.
+    NUMBERING_GAPS 19;
+    /// `inrange(0, 8)` on `getelementptr`. Before, `inrange` stood on an index.
     IN_RANGE_BOUNDS 19;
     /// `#dbg_value` and its kin, in place of calls of `llvm.dbg.*`.
     DEBUG_RECORDS 19;
-    /// `icmp samesign`.
-    SAME_SIGN 20;
-    /// Fast-math flags on `fptrunc` and `fpext`.
-    FAST_FLOAT_CASTS 20;
-    /// `atomGroup:` in debug locations.
-    KEY_INSTRUCTIONS 21;
-    /// `llvm.lifetime.start` and `.end` take only the pointer, and no size.
-    UNSIZED_LIFETIMES 22;
+    /// `!"expected"` among branch weights.
+    EXPECTED_WEIGHTS 19;
+    /// `importType:` in ThinLTO summaries.
+    SUMMARY_IMPORT_TYPE 19;
+    /// `/* */` comments.
+    BLOCK_COMMENTS 20;
+    /// Fast-math flags on a `select`, `phi` or call that gives a struct.
+    FAST_MATH_ON_STRUCTS 20;
+    /// `llvm.lround` and `llvm.llround` take vectors.
+    VECTOR_LROUND 20;
+    /// 64-bit PowerPC and MIPS, SPARC and WebAssembly align `i128` to 16 bytes.
+    WIDE_INTEGERS_ALIGNED_ELSEWHERE 20;
+    /// `!DIAssignID` on intrinsics other than those that fill or copy memory.
+    ASSIGNMENTS_BY_ANY_INTRINSIC 21;
     /// `ptrtoaddr`.
     POINTER_TO_ADDRESS 22;
-    /// Fast-math flags on `uitofp` and `sitofp`.
-    FAST_INTEGER_CASTS 23;
+    /// `llvm.assume` has a condition or bundles, and not both.
+    CONDITION_OR_BUNDLES 22;
+    /// `callbr` of an intrinsic.
+    CALL_BRANCH_OF_INTRINSICS 22;
+    /// A fifth operand of a `ptrauth` constant.
+    DEACTIVATION_SYMBOLS 22;
+    /// A `!prof` that says `!"unknown"`.
+    UNKNOWN_PROFILES 22;
+    /// Metadata on an `ifunc`.
+    METADATA_ON_IFUNCS 22;
     /// `f0x3F800000`, `+inf`, `+qnan`, and decimals that the type must round.
     FLOAT_LITERALS 23;
     /// `prefalign(16)` on a function.
     PREFERRED_ALIGNMENT 23;
-    /// `module asm(key: "value")`.
+    /// `module asm(key: "value")`, and several strings after one `module asm`.
     ASSEMBLY_PROPERTIES 23;
+    /// The promise that `llvm.coro.id` is given is an `alloca`, and not a cast of one.
+    UNCAST_PROMISES 23;
+    /// `noRenameOnPromotion:` in ThinLTO summaries.
+    SUMMARY_RENAMING 23;
+    /// Debug information lists the types and static variables of a function in the function. Before,
+    /// it listed them in the compilation unit.
+    LOCALS_IN_FUNCTIONS 23;
 }

@@ -15,6 +15,8 @@ mod placement;
 mod route;
 mod rows;
 mod upgrade;
+#[cfg(feature = "module")]
+mod vocabulary;
 
 pub(crate) use availability::{
     BY_VAL_CAP, first_release, has_older_spelling, lacks, needs_type, places_in,
@@ -25,3 +27,5 @@ pub(crate) use lower::{Lowered, Spelled, lower};
 pub(crate) use placement::refuse_code_alignment;
 pub use route::{OnUnknown, Route, SiteKind, ToRoute};
 pub(crate) use upgrade::{Name, Upgrade};
+#[cfg(feature = "module")]
+pub(crate) use vocabulary::Words;

@@ -1,7 +1,5 @@
 //! `irattr edit`: its flags and its files. The library's tests cover the rewriting itself.
 
-use serde_json::json;
-
 use crate::support::{Scratch, irattr};
 
 const MODULE: &str = r#"; optnone stays here
@@ -135,23 +133,4 @@ fn however_text_is_saved_it_stays_so() {
             (save(MODULE), save(&MODULE.replace("noinline optnone", "noinline")))
         );
     }
-}
-
-#[test]
-fn respelling_sums_up_losses_and_warns_of_what_it_leaves() {
-    let source =
-        "\ndeclare void @f(ptr captures(none), ptr captures(address), ptr captures(address))\n";
-    let scratch = Scratch::with(&[("in.ll", source)]);
-    let outcome =
-        scratch.irattr(&["edit", "in.ll", "--llvm", "14", "-o", "out.ll", "--format=json"]);
-    assert_eq!(scratch.read("out.ll"), "\ndeclare void @f(ptr nocapture, ptr, ptr)\n");
-    for part in ["`captures` is dropped in 2 places", "are not converted", "in.ll:2: "] {
-        assert!(outcome.stderr.contains(part), "{outcome:?}");
-    }
-    let report = outcome.json();
-    assert_eq!(
-        (outcome.status, &report["changed"], &report["warnings"][0]["line"]),
-        (0, &json!(true), &json!(2))
-    );
-    assert_eq!(report["losses"], json!({"captures": {"dropped": 2, "weakened": 0}}));
 }

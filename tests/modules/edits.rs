@@ -313,7 +313,7 @@ attributes #2 = { memory(none) optdebug }
 attributes #0 = { nounwind argmemonly readonly }
 attributes #2 = { readnone }
 "#;
-    let to = |major| Edit::new().for_release(release(major));
+    let to = |major| Edit::new().for_release(release(major)).attributes_only(true);
     check(&to(14), new, old);
     check(&to(14), old, old);
     let back = new
@@ -341,7 +341,11 @@ fn the_writer_the_target_and_the_site_decide_a_respelling() {
     check(&from_22, text, &text.replace("read)", "read, target_mem: read)"));
 
     let asm = r#"define void @f() { call void asm "", "*m"(i8* elementtype(i8) null) }"#;
-    check(&Edit::new().for_release(release(13)), asm, &asm.replace(" elementtype(i8)", ""));
+    check(
+        &Edit::new().for_release(release(13)).attributes_only(true),
+        asm,
+        &asm.replace(" elementtype(i8)", ""),
+    );
 }
 
 #[test]
@@ -379,72 +383,6 @@ fn losses_are_summed_up_and_what_must_not_be_lost_is_refused() {
         Edit::new().for_release(release(4)).apply(b"@g = global i8 0"),
         ErrorKind::Unsupported,
         "LLVM 4",
-    );
-}
-
-/// Text that stands in a body, the first release that takes it, and a word from the warning.
-/// `llvm.rs` asks LLVM the same.
-pub(crate) const CONSTRUCTS: [(&str, u32, &str); 21] = [
-    ("%x = fneg float 1.0", 8, "fneg"),
-    ("%x = freeze i8 0", 10, "freeze"),
-    ("%x = add nuw nsw i8 poison, 0", 12, "poison"),
-    ("%x = alloca ptr", 15, "`ptr`"),
-    ("%x = zext nneg i8 0 to i16", 18, "zext nneg"),
-    ("%x = or disjoint i8 0, 0", 18, "disjoint"),
-    ("%x = freeze <2 x i8> splat (i8 1)", 18, "splat"),
-    ("%x = getelementptr inbounds nuw i8, i8* null, i8 0", 19, "getelementptr"),
-    ("%x = trunc nuw nsw i16 0 to i8", 19, "trunc"),
-    ("%x = uitofp nneg i8 0 to float", 19, "uitofp nneg"),
-    ("%x = freeze ptr getelementptr inrange(0, 1) (i8, ptr null, i8 0)", 19, "inrange"),
-    ("%x = icmp samesign eq i8 0, 0", 20, "samesign"),
-    ("%x = fpext nnan float 0.5 to double", 20, "fpext"),
-    ("%x = ptrtoaddr ptr null to i64", 22, "ptrtoaddr"),
-    ("%x = alloca i8 call void @llvm.lifetime.start.p0(ptr %x)", 22, "lifetime"),
-    ("%x = sitofp fast i8 0 to float", 23, "sitofp"),
-    ("%x = fadd float 1.000000e-01, 0x3FF0000000000000", 23, "floating-point"),
-    ("%x = fadd half 1.0, 1.0009765", 23, "floating-point"),
-    ("%x = fadd double 1.000000e-01, f0x3FD5555555555555", 23, "floating-point"),
-    ("%x = fadd double -inf, 0.0", 23, "floating-point"),
-    ("%x = alloca b8", 23, "byte type"),
-];
-
-pub(crate) fn in_a_body(instruction: &str) -> String {
-    format!("define void @f() {{ ; ptr poison\n{instruction}\nret void\n}}")
-}
-
-#[test]
-fn what_is_not_converted_is_warned_of() {
-    let others = [
-        ("#dbg_value(i8 0, !{}, !DIExpression(), !{})", 19, "debug record"),
-        ("callbr void asm \"\", \"\"() to label %a []", 9, "callbr"),
-        ("}\ndefine dso_local void @g() {", 6, "dso_local"),
-        ("} !0 = !DILocation(atomGroup: 1) define void @g() {", 21, "atomGroup"),
-        ("} define void @g() prefalign(4) {", 23, "prefalign"),
-        ("} module asm(a: \"b\") \"\" define void @g() {", 23, "module asm"),
-    ];
-    for (instruction, first, word) in CONSTRUCTS.into_iter().chain(others) {
-        let text = in_a_body(instruction);
-        let warnings = |major| {
-            Edit::new()
-                .for_release(release(major))
-                .apply(text.as_bytes())
-                .unwrap()
-                .warnings()
-                .to_vec()
-        };
-        assert_eq!(warnings(first), [], "{instruction}");
-        let found = warnings(first - 1);
-        assert!(
-            matches!(&found[..], [only] if only.message().contains(word) && only.count() == 1),
-            "{found:?}"
-        );
-    }
-    let edited = Edit::new().for_release(release(14)).apply(b"\ndeclare ptr @f(\nptr)").unwrap();
-    let expected =
-        "line 2: LLVM 14 lacks the type `ptr`, which is not converted: it needs LLVM 15 (2 uses)";
-    assert_eq!(
-        (edited.warnings()[0].to_string().as_str(), edited.warnings()[0].line()),
-        (expected, 2)
     );
 }
 

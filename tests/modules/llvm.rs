@@ -3,7 +3,6 @@
 use irattr::module::Edit;
 use irattr::{Attr, AttrList, AttrSet, Context, Kind};
 
-use crate::edits::{CONSTRUCTS, in_a_body};
 use crate::inputs;
 use crate::model::LAYOUTS;
 use crate::random_edits::check_random_edits;
@@ -70,7 +69,6 @@ fn llvm_accepts_what_random_edits_make() {
 /// Returns whether the release refuses the text as it is.
 fn check_respelling(text: &[u8], major: u32) -> bool {
     let edited = Edit::new().for_release(release(major)).apply(text).unwrap();
-    assert_eq!(edited.warnings(), []);
     verify(major, &edited.to_vec());
     try_run(&format!("llvm-as-{major} -o -"), text).is_err()
 }
@@ -100,19 +98,6 @@ fn typed_pointers_go_to_22_and_back() {
     let back = to(14, &to(22, &text));
     verify(14, &back);
     assert!(rows(&read(back)) == rows(&read(text)));
-}
-
-#[test]
-#[ignore = "needs clang 23, and LLVM 14, 19 and 22"]
-fn a_construct_is_warned_of_where_llvm_refuses_it() {
-    let readers = [14, 19, 22].map(|major| (major, format!("llvm-as-{major} -o -")));
-    let newest = (23, format!("{CLANG_23} -w -c -emit-llvm -x ir - -o -"));
-    for (major, command) in readers.into_iter().chain([newest]) {
-        for (instruction, first, _) in CONSTRUCTS {
-            let result = try_run(&command, in_a_body(instruction));
-            assert_eq!(result.is_ok(), major >= first, "{instruction} in {major}: {result:?}");
-        }
-    }
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Reading and editing whole modules.
 
 mod bitstream;
+mod conversions;
+mod converted_programs;
 mod damaged;
 mod edits;
 mod flags;

@@ -192,7 +192,7 @@ fn respelling_the_text_is_printing_each_set_for_the_release() {
             site.attrs().iter().map(print).collect::<Result<Vec<_>, _>>()
         };
         let expected: Result<Vec<_>, _> = sites(&old).map(printed).collect();
-        let edited = Edit::new().for_release(release).apply(text);
+        let edited = Edit::new().for_release(release).attributes_only(true).apply(text);
         assert_eq!(edited.is_ok(), expected.is_ok(), "{release}");
         let (Ok(edited), Ok(expected)) = (edited, expected) else { continue };
 

@@ -84,13 +84,41 @@ impl LibLlvm {
     /// Reads text or bitcode.
     #[track_caller]
     pub(crate) fn parse(&self, module: impl AsRef<[u8]>) -> Ref {
+        self.try_parse(module).unwrap_or_else(|message| panic!("{}: {message}", self.release))
+    }
+
+    fn try_parse(&self, module: impl AsRef<[u8]>) -> Result<Ref, String> {
         let (start, length, name) = (module.as_ref().as_ptr(), module.as_ref().len(), c"".as_ptr());
         let buffer =
             call!(self, LLVMCreateMemoryBufferWithMemoryRangeCopy(start, length, name) -> Ref);
         let (mut parsed, mut message): (Ref, *mut c_char) = (null_mut(), null_mut());
         let failed = call!(self, LLVMParseIRInContext(self.context, buffer, &raw mut parsed, &raw mut message) -> i32);
-        assert!(failed == 0, "{}: {}", self.release, self.take(message));
-        parsed
+        if failed == 0 { Ok(parsed) } else { Err(self.take(message)) }
+    }
+
+    /// Reads and verifies text, and prints it. It is also a failure if LLVM strips the debug
+    /// information, or takes an intrinsic for an external function.
+    pub(crate) fn load(&self, text: &str) -> Result<String, String> {
+        const RETURN_STATUS: u32 = 2;
+        let (module, mut message) = (self.try_parse(text)?, null_mut::<c_char>());
+        if call!(self, LLVMVerifyModule(module, RETURN_STATUS, &raw mut message) -> i32) != 0 {
+            return Err(self.take(message));
+        }
+        let mut function = call!(self, LLVMGetFirstFunction(module) -> Ref);
+        while !function.is_null() {
+            // SAFETY: names end in a zero.
+            let name = unsafe { CStr::from_ptr(call!(self, LLVMGetValueName(function) -> _)) };
+            let is_known = call!(self, LLVMGetIntrinsicID(function) -> u32) != 0;
+            if name.to_bytes().starts_with(b"llvm.") && !is_known {
+                return Err(format!("{name:?} is an external function"));
+            }
+            function = call!(self, LLVMGetNextFunction(function) -> Ref);
+        }
+        let printed = self.print(module);
+        if text.contains("!llvm.dbg.cu") && !printed.contains("!llvm.dbg.cu") {
+            return Err("the debug information was stripped".to_owned());
+        }
+        Ok(printed)
     }
 
     /// Each function of `module`, followed by its calls.

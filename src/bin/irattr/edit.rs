@@ -1,11 +1,11 @@
 //! `irattr edit`
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use irattr::module::{Edit, Edited, Reader, Skipped, Warning};
+use irattr::module::{Edit, Edited, Reader, Skipped};
 use irattr::rules::Loss;
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ use crate::container::is_container;
 use crate::input::contents;
 use crate::interrupts;
 use crate::losses::Losses;
-use crate::output::{InputName, Output, Position, Problem};
+use crate::output::{InputName, Output, Problem, counted};
 use crate::replace::{Destination, buffered, replace};
 
 #[derive(Default, Serialize)]
@@ -25,7 +25,11 @@ struct Report {
     /// Those that were not refused.
     files: Vec<EditedFile>,
     losses: Losses,
+    /// What each file has lost besides attributes.
     warnings: Vec<Problem>,
+    /// The sum of that.
+    #[serde(skip)]
+    dropped: BTreeMap<String, usize>,
 }
 
 #[derive(Serialize)]
@@ -39,7 +43,7 @@ struct EditedFile {
 struct Outcome {
     file: EditedFile,
     losses: Vec<(Loss, usize)>,
-    warnings: Vec<Warning>,
+    dropped: Vec<(String, usize)>,
     skipped: Vec<Skipped>,
 }
 
@@ -69,9 +73,9 @@ pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::R
     if !report.files.is_empty() {
         if let Some(release) = args.llvm {
             report.losses.warn(release, "place", output);
-            output.warn(format_args!(
-                "only attributes are respelled for {release}: instructions, types and intrinsics are not converted"
-            ));
+            for (what, count) in &report.dropped {
+                output.warn(format_args!("for {release}, {}", describe_dropped(what, *count)));
+            }
         }
         let unused = args.remove.iter().zip(&was_found).filter(|(_, found)| !found.load(Relaxed));
         for warning in unused.filter_map(|(removal, _)| removal.advice_if_unused()) {
@@ -82,7 +86,8 @@ pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::R
 }
 
 fn edit<'a>(args: &'a EditArgs, reader: Reader, was_found: &'a [AtomicBool]) -> Edit<'a> {
-    let mut edit = Edit::new().reader(reader).calls(args.calls);
+    let mut edit =
+        Edit::new().reader(reader).calls(args.calls).attributes_only(args.attributes_only);
     for pattern in &args.function {
         edit = edit.functions(pattern.to_string(), |function| {
             pattern.matches(function.name(), &function.symbol())
@@ -131,7 +136,7 @@ fn edit_file(args: &EditArgs, edit: &Edit<'_>, path: &Path) -> Result<Outcome, P
     Ok(Outcome {
         file: EditedFile { name, changed: edited.is_changed() },
         losses: edited.losses().to_vec(),
-        warnings: edited.warnings().to_vec(),
+        dropped: edited.dropped().to_vec(),
         skipped: edited.skipped().to_vec(),
     })
 }
@@ -151,15 +156,17 @@ fn write(edited: &Edited<'_>, path: Option<&Path>) -> Result<(), Problem> {
     }
 }
 
+fn describe_dropped(what: &str, count: usize) -> String {
+    format!("{what} is dropped in {}", counted(count, "place"))
+}
+
 impl Report {
-    fn add(&mut self, Outcome { file, losses, warnings, skipped }: Outcome, output: &mut Output) {
+    fn add(&mut self, Outcome { file, losses, dropped, skipped }: Outcome, output: &mut Output) {
         output.skip(&file.name, &skipped);
         losses.iter().for_each(|(loss, sites)| self.losses.count(loss, *sites));
-        for warning in warnings {
-            let position =
-                Position { name: file.name.clone(), line: Some(warning.line()), column: None };
-            output.warn(format_args!("{position}: {}", warning.message()));
-            self.warnings.push(Problem { position, message: warning.message().to_owned() });
+        for (what, count) in dropped {
+            self.warnings.push(file.name.problem(describe_dropped(&what, count)));
+            *self.dropped.entry(what).or_default() += count;
         }
         self.changed |= file.changed;
         self.files.push(file);

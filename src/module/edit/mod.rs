@@ -19,8 +19,6 @@ mod request;
 mod run;
 mod spelling;
 mod steps;
-mod unconverted;
 
 pub use edited::Edited;
 pub use request::Edit;
-pub use unconverted::Warning;

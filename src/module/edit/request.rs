@@ -7,7 +7,6 @@ use super::encoding::Encoding;
 use super::lists::{ListEditor, Scope, check_named_params, define_added_types};
 use super::planner::Planner;
 use super::steps::Step;
-use super::unconverted;
 use crate::module::ll;
 use crate::module::model::Module;
 use crate::module::options::Options;
@@ -54,6 +53,7 @@ pub struct Edit<'a> {
     calls: bool,
     steps: Vec<Step<'a>>,
     release: Option<Release>,
+    is_attributes_only: bool,
 }
 
 impl<'a> Edit<'a> {
@@ -124,11 +124,19 @@ impl<'a> Edit<'a> {
     /// Respells every attribute of the module for `release`, after the other changes, as
     /// [`Printer::print_for`](crate::text::Printer::print_for) does.
     ///
-    /// Instructions, types and intrinsics are not converted. [`Edited::warnings`] names the common
-    /// ones that the release would refuse.
+    /// The rest of the module is converted too, so that the release loads it. What it can do
+    /// without is [dropped](Edited::dropped), and what cannot be converted is refused. The new text
+    /// is UTF-8 without a byte-order mark, since LLVM reads nothing else.
     #[must_use]
     pub fn for_release(self, release: Release) -> Edit<'a> {
         Edit { release: Some(release), ..self }
+    }
+
+    /// Sets whether [`for_release`](Self::for_release) leaves all but the attributes as it is, for
+    /// a host that converts the rest itself. The release may then refuse the new text.
+    #[must_use]
+    pub fn attributes_only(self, is_attributes_only: bool) -> Edit<'a> {
+        Edit { is_attributes_only, ..self }
     }
 
     /// Works out the edit for the contents of a file: UTF-8, or UTF-16 with a byte-order mark.
@@ -157,9 +165,13 @@ impl<'a> Edit<'a> {
         let mut planner = Planner::new(&text, &module, &outline, self.release, lists);
         planner.sites(&scope).map_err(|error| error.located(&text))?;
         let (script, losses) = planner.finish().map_err(|error| error.located(&text))?;
-        let warnings = self.release.map(|release| unconverted::warnings(&text, release));
-        let (warnings, skipped) = (warnings.unwrap_or_default(), module.skipped);
-        Ok(Edited { text, encoding, script, losses, warnings, skipped })
+        let (writer, skipped, dropped) = (module.writer(), module.skipped, Vec::new());
+        let edited =
+            Edited { text, encoding, script, losses, is_converted: false, dropped, skipped };
+        match self.release {
+            Some(target) if !self.is_attributes_only => edited.converted(writer, target),
+            _ => Ok(edited),
+        }
     }
 
     /// Returns for each function whether it is edited.

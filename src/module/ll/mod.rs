@@ -17,6 +17,7 @@ mod state;
 mod top_level;
 mod value;
 
+pub(super) use names::never_defined;
 pub(super) use outline::{GroupText, Outline};
 use state::TextReader;
 
@@ -25,7 +26,7 @@ use super::not_ir;
 use super::options::Options;
 use crate::{Context, Error, ErrorKind};
 
-const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
+pub(super) const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// The outline has groups and variables only with [`Options::for_editing`].
 pub(super) fn read(

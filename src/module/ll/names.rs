@@ -63,7 +63,7 @@ pub(super) struct Names<'s> {
     hasher: DefaultHashBuilder,
 }
 
-pub(super) fn never_defined(what: impl std::fmt::Display) -> Error {
+pub(in crate::module) fn never_defined(what: impl std::fmt::Display) -> Error {
     Error::of(ErrorKind::Syntax, format!("{what} is never defined: the file may be cut short"))
 }
 

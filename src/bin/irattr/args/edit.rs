@@ -48,9 +48,13 @@ pub(crate) struct EditArgs {
     #[arg(long, value_name = "[PLACE:]ATTRS")]
     pub(crate) add: Vec<Addition>,
 
-    /// Respell all attributes for this LLVM release, 5 to 23. Instructions, types and intrinsics are not converted
+    /// Convert the module for this LLVM release, 5 to 23, or refuse it
     #[arg(long, value_name = "N", value_parser = release)]
     pub(crate) llvm: Option<Release>,
+
+    /// With `--llvm`, respell only the attributes, although that release may then refuse the rest
+    #[arg(long, requires = "llvm")]
+    pub(crate) attributes_only: bool,
 }
 
 impl EditArgs {

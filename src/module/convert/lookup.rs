@@ -1,0 +1,137 @@
+//! Whether a release has an intrinsic with a given signature.
+//!
+//! `known` has the intrinsics from LLVM 19 on. For earlier releases the vocabulary says how far back
+//! each of 19's goes, and how some were declared before.
+
+use crate::known::Intrinsics;
+use crate::releases::{Change, Words};
+use crate::{Context, Kind, Place, Release};
+
+/// No base has more words than this.
+const MOST_WORDS: usize = 12;
+
+/// A function's type, each part spelled as LLVM prints it.
+#[derive(Clone)]
+pub(super) struct Prototype {
+    pub(super) result: String,
+    pub(super) params: Vec<String>,
+    pub(super) is_variadic: bool,
+}
+
+/// How a release takes an intrinsic.
+pub(super) struct Declared {
+    /// Whether its name may have suffixes.
+    pub(super) is_overloaded: bool,
+    /// The arguments that must be constants.
+    pub(super) immediates: Vec<usize>,
+}
+
+fn tables() -> impl Iterator<Item = (Release, Intrinsics)> {
+    let majors = Change::INTRINSIC_TABLES.release().major()..=Release::NEWEST.major();
+    let releases = majors.filter_map(|major| Release::new(major).ok());
+    releases.filter_map(|release| Some((release, Intrinsics::of(release).ok()?)))
+}
+
+/// The name without the suffixes for its types.
+///
+/// All releases are asked, since one that lacks `llvm.vector.splice.left` would take it for
+/// `llvm.vector.splice` with an odd suffix.
+pub(super) fn base_of(name: &[u8], target: Release) -> Option<&[u8]> {
+    let listed = tables().filter_map(|(_, table)| Some(table.find(name)?.base.len())).max();
+    let ends = (0..=name.len()).filter(|&at| matches!(name.get(at), None | Some(b'.')));
+    let former = ends.take(MOST_WORDS).filter(|&end| {
+        ["declaration", "upgrade"].iter().any(|it| !Words::within(it, &name[..end]).is_empty())
+    });
+    let length = if target.has(Change::INTRINSIC_TABLES) {
+        listed.or_else(|| former.last())
+    } else {
+        listed.max(former.last())
+    };
+    length.map(|length| &name[..length])
+}
+
+/// Returns how `release` takes the intrinsic `base` of type `prototype`, if it does.
+pub(super) fn find(release: Release, base: &[u8], prototype: &Prototype) -> Option<Declared> {
+    find_listed(release, base, prototype).or_else(|| {
+        let rows = ["declaration", "upgrade"].map(|context| Words::within(context, base));
+        let patterns = rows.into_iter().flat_map(|words| words.all_in(release));
+        let pattern = patterns
+            .filter_map(|pattern| str::from_utf8(pattern).ok())
+            .find(|pattern| prototype.matches(&pattern.replace(" immarg", "")))?;
+        let params = pattern.split_once(" (")?.1.split(", ").enumerate();
+        let immediates = params.filter_map(|(n, it)| it.contains("immarg").then_some(n)).collect();
+        Some(Declared { is_overloaded: pattern.contains('$'), immediates })
+    })
+}
+
+fn find_listed(release: Release, base: &[u8], prototype: &Prototype) -> Option<Declared> {
+    if !release.has(Change::INTRINSIC_TABLES) {
+        Words::within("intrinsics", "from")
+            .releases_of_run(base)
+            .filter(|it| it.contains(&release))?;
+    }
+    let (_, table) = tables().find(|(listed, _)| *listed >= release)?;
+    let intrinsic = table.find(base).filter(|intrinsic| intrinsic.base == base)?;
+    let fits = intrinsic.prototype.is_none_or(|pattern| prototype.matches(pattern));
+    if !fits || intrinsic.params != prototype.params.len() {
+        return None;
+    }
+    let list = table.attrs(&Context::new(), base, None)?;
+    let is_immediate = |n: &usize| list.has(Place::Param(*n as u32), Kind::IMM_ARG);
+    Some(Declared {
+        is_overloaded: table.find(&[base, b".i8"].concat()).is_some_and(|it| it.base == base),
+        immediates: (0..intrinsic.params).filter(is_immediate).collect(),
+    })
+}
+
+/// The first release after `target` that has the intrinsic in this form.
+pub(super) fn later_release(
+    target: Release,
+    base: &[u8],
+    prototype: &Prototype,
+) -> Option<Release> {
+    let majors = target.major() + 1..=Release::NEWEST.major();
+    let mut releases = majors.filter_map(|major| Release::new(major).ok());
+    releases.find(|&release| find(release, base, prototype).is_some())
+}
+
+impl Prototype {
+    pub(super) fn spelled(&self) -> String {
+        let params =
+            self.params.iter().map(String::as_str).chain(self.is_variadic.then_some("..."));
+        format!("{} ({})", self.result, Vec::from_iter(params).join(", "))
+    }
+
+    /// In `pattern`, `$` is any type, and each `$0` the same one.
+    pub(super) fn matches(&self, pattern: &str) -> bool {
+        let spelled = self.spelled();
+        let mut pieces = pattern.split('$');
+        let mut bound: Vec<(&str, &str)> = Vec::new();
+        let after_start = spelled.strip_prefix(pieces.next().unwrap_or_default());
+        let rest = after_start.and_then(|start| {
+            pieces.try_fold(start, |rest, piece| {
+                let literal = piece.trim_start_matches(|it: char| it.is_ascii_digit());
+                let number = &piece[..piece.len() - literal.len()];
+                let (ty, rest) = rest.split_at(type_length(rest));
+                let conflicts = bound.iter().any(|&(known, other)| known == number && other != ty);
+                bound.extend((!number.is_empty()).then_some((number, ty)));
+                rest.strip_prefix(literal).filter(|_| !conflicts)
+            })
+        });
+        rest == Some("")
+    }
+}
+
+/// How much of `text` the type at its start takes.
+fn type_length(text: &str) -> usize {
+    let (bytes, mut depth) = (text.as_bytes(), 0usize);
+    for at in 0..bytes.len() {
+        match bytes[at..] {
+            [b',' | b')' | b'>', ..] | [b' ', b'(' | b'}', ..] if depth == 0 => return at,
+            [b'(' | b'[' | b'{' | b'<', ..] => depth += 1,
+            [b')' | b']' | b'}' | b'>', ..] => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    bytes.len()
+}
