@@ -20,7 +20,7 @@ struct Case {
     status: i32,
 }
 
-const CASES: [Case; 8] = [
+const CASES: [Case; 11] = [
     Case {
         shape: "N calls share N strings, and one string changes",
         modules: |n| [0, 1].map(|changed| calls(n) + &group(n, changed)),
@@ -67,6 +67,29 @@ const CASES: [Case; 8] = [
         shape: "N functions share N strings",
         modules: |n| [functions(n) + &group(n, 0), String::new()],
         command: "edit --calls -f f* --remove nounwind a.ll",
+        status: 0,
+    },
+    Case {
+        shape: "One function with N parameters",
+        modules: |n| [many_parameters(n), String::new()],
+        command: "edit --remove signext a.ll",
+        status: 0,
+    },
+    Case {
+        shape: "One function with N strings",
+        modules: |n| [functions(1) + &group(n, 0), String::new()],
+        command: "edit --remove k0 a.ll",
+        status: 0,
+    },
+    Case {
+        shape: "100 N tokens with no space between them",
+        modules: |n| {
+            [
+                calls(1).replace("  call", &("i1".repeat(100 * n) + "call")) + &group(1, 0),
+                String::new(),
+            ]
+        },
+        command: "list a.ll",
         status: 0,
     },
 ];

@@ -52,13 +52,21 @@
 //!
 //! # Features
 //!
-//! - `serde`: [`Attr`], [`AttrBuilder`], [`AttrSet`] and [`AttrList`] as serde data, made of
-//!   spellings.
-//! - `known`, on by default: the attributes of intrinsics and library functions.
-//! - `front-end`, on by default: the attributes that say how a call passes its values.
-//! - `target-intrinsics`: the [`known`] intrinsics of every target, such as `llvm.x86.rdtsc`.
-//! - `llvm-c`: whole lists to and from the libLLVM that the host links. Only this has `unsafe`.
-//! - `cli`: the `irattr` command.
+//! With none, the crate is the store, [`text`], [`rules`] and [`reason`], on `core` and `alloc`.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `std` | yes | Locks that sleep instead of spinning, and "did you mean" in errors |
+//! | `bitcode` | yes | The attribute records of bitcode |
+//! | `c-api` | yes | Attributes as the arguments of LLVM's C API, without linking it |
+//! | `classic` | yes | The 64-bit attribute word of 2012 |
+//! | `front-end` | yes | The attributes that say how a call passes its values |
+//! | `known` | yes | The attributes of intrinsics and library functions |
+//! | `module` | yes | Reading, checking and editing whole modules; it needs `std` |
+//! | `serde` | | [`Attr`], [`AttrBuilder`], [`AttrSet`] and [`AttrList`] as serde data |
+//! | `target-intrinsics` | | The intrinsics of every target, such as `llvm.x86.rdtsc` |
+//! | `llvm-c` | | Whole lists to and from the libLLVM that the host links; only this has `unsafe` |
+//! | `cli` | | The `irattr` command |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg_attr(not(feature = "llvm-c"), forbid(unsafe_code))]
@@ -112,6 +120,7 @@ pub use store::{AttrList, AttrSet, Context, Editor, Import, ListIter, Stats};
 /// The manual's examples are tests too.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/formats.md")]
 #[doc = include_str!("../docs/front-ends.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/inlining.md")]

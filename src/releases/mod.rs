@@ -1,6 +1,10 @@
 //! All that differs between LLVM's releases.
 //!
-//! [`changes`] and [`rows`] state what changed and when; no other code has a release's number.
+//! [`changes`] and [`rows`] state what changed and when, and other code asks for a change by its
+//! name. When a kind came is in its row of the kind table. The tables that are measured from LLVM's
+//! programs, such as those of intrinsics and of target features, carry their own releases.
+//! Anywhere else a number is no date, but a default or the oldest release that is supported.
+//!
 //! [`lower`] turns a set into what a release takes, and [`Upgrade`] turns what a release wrote into
 //! a set. Text, records and the C API all go through those two, so they cannot disagree.
 

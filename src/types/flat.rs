@@ -1,5 +1,6 @@
 //! A type as a code generator passes it: a sequence of scalars and vectors.
 
+use alloc::string::ToString;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;

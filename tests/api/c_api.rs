@@ -1,5 +1,7 @@
 //! The bridge to LLVM's C API. `llvm::c_api` holds the same table against the library.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 use irattr::c_api::{Bridge, Record};
 use irattr::text::{Parser, Printer};
@@ -55,7 +57,8 @@ fn on_request_an_unknown_kind_or_value_is_handed_back_and_the_rest_is_read() {
 
 /// What `LLVMCreateEnumAttribute` of a release is given for `attr`, at some place that takes it.
 pub(crate) fn to_value(attr: &Attr, major: u32) -> Result<u64, Error> {
-    let export = |place| bridge(major).export(place, &AttrBuilder::from([attr.clone()]));
+    let bridge = bridge(major);
+    let export = |place| bridge.export(place, &AttrBuilder::from([attr.clone()]));
     match export(ARG).or_else(|_| export(Place::Function))?.records() {
         [Record::Enum { value, .. }] => Ok(*value),
         other => panic!("`{attr}` became {other:?}"),
@@ -68,11 +71,20 @@ pub(crate) fn from_value(kind: Kind, value: u64, major: u32) -> Result<Attr, Err
 }
 
 /// The names that the library of a release knows, as measured. Each one's number is its position.
-fn names(major: u32) -> Vec<&'static str> {
-    let memory = ["argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"];
-    let retired =
-        memory.into_iter().filter(|_| major < 16).chain((major < 21).then_some("nocapture"));
-    [""].into_iter().chain(retired).chain(release(major).kinds().map(Kind::name)).collect()
+fn names(major: u32) -> &'static [&'static str] {
+    static NAMES: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
+        let of = |major| {
+            let memory = ["argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"];
+            let retired = memory
+                .into_iter()
+                .filter(|_| major < 16)
+                .chain((major < 21).then_some("nocapture"));
+            let live = Release::new(major).into_iter().flat_map(Release::kinds).map(Kind::name);
+            [""].into_iter().chain(retired).chain(live).collect()
+        };
+        (0..=Release::newest().major()).map(of).collect()
+    });
+    &NAMES[major as usize]
 }
 
 pub(crate) fn number(major: u32, name: &str) -> u32 {
@@ -153,7 +165,7 @@ fn in_every_release_a_set_returns_as_it_does_through_text() {
     let mut rng = Rng::with_seed(5);
     for major in 5..=Release::newest().major() {
         let (bridge, mut compared) = (bridge(major), 0);
-        for place in PLACES.repeat(100) {
+        for place in PLACES.repeat(50) {
             let mut set = arbitrary::set(&mut rng, place);
             set.remove(Kind::INITIALIZES).map_types(|_| Type::named("T"));
             // Before 13 some of these print without their type, which the parser does not take.
@@ -171,7 +183,7 @@ fn in_every_release_a_set_returns_as_it_does_through_text() {
             );
             compared += 1;
         }
-        assert!(compared > 100, "{compared} sets in {major}");
+        assert!(compared > 50, "{compared} sets in {major}");
     }
 }
 

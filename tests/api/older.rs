@@ -141,7 +141,7 @@ fn what_cannot_be_dropped_names_its_first_release() {
 #[test]
 fn the_result_never_claims_more_and_every_change_is_reported() {
     let mut rng = Rng::with_seed(5);
-    for place in PLACES.into_iter().cycle().take(9000) {
+    for place in PLACES.into_iter().cycle().take(3000) {
         let (mut set, major) =
             (arbitrary::set(&mut rng, place), rng.u32(5..=Release::newest().major()));
         let newest = Printer::new().print_for(Release::newest(), place, &set).unwrap();

@@ -76,9 +76,10 @@ fn a_cover_is_a_smallest_range_that_holds_both() {
     let bounds = (0..8).flat_map(|lower| (0..8).map(move |upper| (lower, upper)));
     let ranges = Vec::from_iter(bounds.filter_map(|(l, u)| IntRange::new(3, l, u).ok()));
     let members = |range: &IntRange| (0..8).map(|n| u8::from(range.contains(n)) << n).sum::<u8>();
+    let all = Vec::from_iter(ranges.iter().map(members));
     for (a, b) in ranges.iter().flat_map(|a| ranges.iter().map(move |b| (a, b))) {
         let both = members(a) | members(b);
-        let covers = ranges.iter().map(members).filter(|cover| cover & both == both);
+        let covers = all.iter().copied().filter(|cover| cover & both == both);
         let ours = a.cover(b).unwrap().as_ref().map(members);
         assert_eq!(ours.map(u8::count_ones), covers.map(u8::count_ones).min(), "{a} and {b}");
         assert!(ours.is_none_or(|cover| cover & both == both));

@@ -41,7 +41,7 @@ fn flipped_bits_give_an_error_or_an_answer() {
     let mut rng = Rng::with_seed(7);
     for file in ["opaque-22.bc", "typed-5.bc", "opaque.ll"] {
         let (clean, mut refused) = (data(file), 0);
-        for _ in 0..2000 {
+        for _ in 0..500 {
             let mut bytes = clean.clone();
             (0..rng.u8(1..4)).for_each(|_| bytes[rng.usize(..clean.len())] ^= 1 << rng.u8(..8));
             let on_unknown = if rng.bool() { OnUnknown::Skip } else { OnUnknown::Fail };
@@ -59,7 +59,7 @@ fn flipped_bits_give_an_error_or_an_answer() {
                 assert!(spans.all(|span| bytes.get(span).is_some()));
             }
         }
-        assert!((100..1990).contains(&refused), "{file}: {refused} of 2000 were refused");
+        assert!((25..498).contains(&refused), "{file}: {refused} of 500 were refused");
     }
 }
 

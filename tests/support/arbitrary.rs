@@ -1,5 +1,7 @@
 //! Random attributes of every kind and payload, and what it means for one set to claim less.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 use irattr::{
     Access, Align, AllocKind, AllocSize, Attr, AttrBuilder, AttrView, Attrs, ByteRanges,
@@ -95,8 +97,9 @@ fn try_of_kind(rng: &mut Rng, kind: Kind) -> Option<Attr> {
             ByteRanges::covering((0..3).map(|_| offset()..offset())).map(Attr::initializes)
         }
         _ => {
-            let ty = pick(rng, &TYPES).parse().unwrap();
-            Some(Attr::with_type(kind, ty).or(Attr::try_from(kind)).expect("teach me this payload"))
+            let ty = pick(rng, &TYPES);
+            let attr = Attr::try_from(kind).or_else(|_| Attr::with_type(kind, ty.parse()?));
+            Some(attr.expect("teach me this payload"))
         }
     }
 }
@@ -107,13 +110,16 @@ pub(crate) fn of_kind(rng: &mut Rng, kind: Kind) -> Attr {
 
 /// A few attributes that may stand at `place`, about half of them with a payload.
 pub(crate) fn set(rng: &mut Rng, place: Place) -> AttrBuilder {
-    let (flags, others): (Vec<_>, Vec<_>) = Kind::all()
-        .filter(|kind| kind.allowed_at(place))
-        .partition(|kind| Attr::try_from(*kind).is_ok() && *kind != Kind::UW_TABLE);
+    /// For each of [`PLACES`], its flags and its other kinds. Finding them costs more than a set.
+    static KINDS: LazyLock<[(Vec<Kind>, Vec<Kind>); 3]> = LazyLock::new(|| {
+        let is_flag = |kind: &Kind| Attr::try_from(*kind).is_ok() && *kind != Kind::UW_TABLE;
+        PLACES.map(|place| Kind::all().filter(|kind| kind.allowed_at(place)).partition(is_flag))
+    });
+    let (flags, others) = &KINDS[PLACES.partition_point(|listed| *listed <= place) - 1];
     let attrs = (0..rng.u8(..6)).map(|_| match rng.u8(..5) {
         0 => Attr::string(bytes(rng), bytes(rng)),
         choice => {
-            let kind = pick(rng, if choice < 3 { &flags } else { &others });
+            let kind = pick(rng, if choice < 3 { flags } else { others });
             of_kind(rng, kind)
         }
     });
