@@ -72,7 +72,10 @@
 #![cfg_attr(not(feature = "llvm-c"), forbid(unsafe_code))]
 #![cfg_attr(feature = "llvm-c", deny(unsafe_code))]
 // The lower layers have helpers for those above. The default build has all, and finds unused ones.
-#![cfg_attr(not(all(feature = "module", feature = "c-api")), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    not(all(feature = "module", feature = "c-api")),
+    allow(dead_code, unreachable_pub, unused_imports)
+)]
 
 extern crate alloc;
 
