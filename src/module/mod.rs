@@ -47,6 +47,7 @@ mod verify;
 
 pub(crate) use convention::Convention;
 pub use edit::{Edit, Edited};
+pub(crate) use flags::Flag;
 pub use linkage::Linkage;
 pub use model::{Module, Skipped};
 pub use reader::{Reader, is_bitcode};

@@ -9,7 +9,7 @@ use super::abi::{Side, Sides};
 use super::bodies::Bodies;
 use super::finding::Counterpart;
 use crate::module::{Callee, Function, Linkage, Module};
-use crate::{AttrList, Context, Error, ErrorKind};
+use crate::{AttrList, AttrSet, Context, Error, ErrorKind};
 
 /// What the modules of a program define for one another. See the [module's example](super).
 ///
@@ -51,6 +51,9 @@ pub(super) struct Interface {
     pub(super) attrs: AttrList,
     pub(super) side: Option<Arc<Side>>,
 }
+
+/// The program's copy of each set of one module. Any number of lists may share a wide set.
+type Imported<'m> = HashMap<&'m AttrSet, AttrSet>;
 
 fn name_at<'p>(names: &'p [u8], definitions: &[Definition], position: usize) -> &'p [u8] {
     let start = position.checked_sub(1).map_or(0, |before| definitions[before].name_end);
@@ -147,15 +150,14 @@ impl Program {
         let aliases = (0..module.aliases().len()).map(Callee::Alias);
         let names = functions.chain(aliases).filter_map(|callee| Named::of(module, callee));
         let (mut sides, mut interfaces) = (Sides::new(module), HashMap::new());
+        let mut imported = Imported::new();
         for named in names.filter(Named::is_defined_here) {
             self.define(named, |program| {
                 // A signature goes with one list, and any number of functions may share it.
                 let site = named.function.site();
                 let key = (site.signature().map(std::ptr::from_ref), site.attrs(), named.linkage);
-                interfaces
-                    .entry(key)
-                    .or_insert_with(|| program.interface(named, &mut sides))
-                    .clone()
+                let new = || program.interface(named, &mut sides, &mut imported);
+                interfaces.entry(key).or_insert_with(new).clone()
             });
         }
         self.bodies.add(module, self.modules);
@@ -194,8 +196,16 @@ impl Program {
         by_name.insert_unique(hasher.hash_one(&*symbol), definitions.len() - 1, hash);
     }
 
-    fn interface<'m>(&mut self, named: Named<'m>, sides: &mut Sides<'m>) -> Arc<Interface> {
-        let attrs = self.ctx.import(named.function.attrs());
+    fn interface<'m>(
+        &mut self,
+        named: Named<'m>,
+        sides: &mut Sides<'m>,
+        imported: &mut Imported<'m>,
+    ) -> Arc<Interface> {
+        let sets = named.function.attrs().iter().map(|(place, set)| {
+            (place, imported.entry(set).or_insert_with(|| self.ctx.import(set)).clone())
+        });
+        let attrs = AttrList::from_sets(&self.ctx, sets);
         let side = sides.of_definition(named.function, attrs.clone()).map(Arc::new);
         let interface = Interface { linkage: named.linkage, attrs, side };
         self.interfaces.get_or_insert(Arc::new(interface)).clone()

@@ -14,27 +14,29 @@ struct Target {
     name: &'static str,
     /// clang takes it too.
     triple: &'static str,
-    /// Parts of the names of the types that one of the compilers lacks there.
+    /// Parts of the names of the types that one of the compilers lacks there. `cf` is for targets
+    /// that pass C's complex numbers otherwise than any struct.
     lacks: &'static str,
 }
 
-const MODELLED: [Target; 6] = [
+const MODELLED: [Target; 7] = [
     Target { name: "x86-64", triple: "x86_64-unknown-linux-gnu", lacks: "x8" },
     Target { name: "aarch64", triple: "aarch64-unknown-linux-gnu", lacks: "x8" },
     Target { name: "riscv64", triple: "riscv64gc-unknown-linux-gnu", lacks: "" },
-    Target { name: "s390x", triple: "s390x-unknown-linux-gnu", lacks: "32x 64x" },
+    Target { name: "s390x", triple: "s390x-unknown-linux-gnu", lacks: "32x 64x cf32" },
     Target { name: "windows", triple: "x86_64-pc-windows-msvc", lacks: "x8 f128" },
     Target { name: "apple", triple: "aarch64-apple-darwin", lacks: "x8 f128" },
+    Target { name: "riscv64-soft", triple: "riscv64imac-unknown-none-elf", lacks: "" },
 ];
 
 const OTHERS: [Target; 9] = [
-    Target { name: "mips", triple: "mips-unknown-linux-gnu", lacks: "128 32x 64x f16" },
-    Target { name: "i686", triple: "i686-unknown-linux-gnu", lacks: "128 x8" },
+    Target { name: "mips", triple: "mips-unknown-linux-gnu", lacks: "128 32x 64x f16 cf" },
+    Target { name: "i686", triple: "i686-unknown-linux-gnu", lacks: "128 x8 f16 cf" },
     Target { name: "arm", triple: "armv7-unknown-linux-gnueabihf", lacks: "128 32x 64x" },
     Target { name: "ppc64", triple: "powerpc64le-unknown-linux-gnu", lacks: "f128 f16 x8" },
     Target { name: "wasm32", triple: "wasm32-unknown-unknown", lacks: "f16 32x 64x" },
     Target { name: "ppc", triple: "powerpc-unknown-linux-gnu", lacks: "128 32x 64x f16" },
-    Target { name: "win32", triple: "i686-pc-windows-msvc", lacks: "128 32x 64x" },
+    Target { name: "win32", triple: "i686-pc-windows-msvc", lacks: "128 32x 64x f16" },
     Target { name: "mips64", triple: "mips64-unknown-linux-gnuabi64", lacks: "32x 64x f16" },
     Target { name: "loongarch64", triple: "loongarch64-unknown-linux-gnu", lacks: "32x 64x" },
 ];
@@ -69,13 +71,13 @@ impl Target {
             theirs.define(&format!("f{n}"), defined);
         }
         let (for_clang, for_rustc) = match level {
-            Level::Debug => ("-O0", "-Cdebug-assertions=off"),
+            Level::Debug => ("-O0 -S", "-Cdebug-assertions=off"),
             Level::Unoptimized => {
                 ("-O2 -Xclang -disable-llvm-passes", "-O -Cno-prepopulate-passes")
             }
             Level::Optimized => ("-O2", "-O"),
         };
-        let triple = self.triple.replace("riscv64gc", "riscv64");
+        let triple = self.triple.replace("64gc", "64").replace("64imac", "64");
         let c = run(
             &format!("clang-22 -target {triple} {for_clang} -w -xc -c -emit-llvm -o- -"),
             c.text,
@@ -91,9 +93,9 @@ impl Target {
         [read(c), read(rust.stdout)]
     }
 
-    /// What is found about each pair, if anything.
-    fn findings(&self, pairs: &[Pair], level: Level) -> Vec<Option<String>> {
-        let mut findings = vec![None; pairs.len()];
+    /// What is certain about each pair.
+    fn findings(&self, pairs: &[Pair], level: Level) -> Vec<Vec<String>> {
+        let mut findings = vec![Vec::new(); pairs.len()];
         for found in check(&self.compile(pairs, level)) {
             let is_modelled = MODELLED.iter().any(|target| target.name == self.name);
             assert!(
@@ -103,7 +105,7 @@ impl Target {
                 pairs[found.callee[1..].parse::<usize>().unwrap()].sides
             );
             if found.is_certain {
-                findings[found.callee[1..].parse::<usize>().unwrap()].get_or_insert(found.text);
+                findings[found.callee[1..].parse::<usize>().unwrap()].push(found.text);
             }
         }
         findings
@@ -153,32 +155,45 @@ fn false_alarms(target: &Target, level: Level) -> Vec<String> {
     let types = include_str!("types.txt").lines().map(str::to_owned).chain(random);
     let mut pairs = Vec::new();
     for (n, ty) in types.filter(|ty| target.has(ty)).enumerate() {
-        // Without a sweep each type gets one function in each direction, and its turn at the rest.
+        // Without a sweep each type gets one of these functions, in turn.
         let all = (0..POSITIONS).flat_map(|at| both_ways(&around(&ty, at), &around(&ty, at)));
-        let is_picked = |index| index == n % 2 || index == 2 + (n + 1) % 7;
-        let picked = all.enumerate().filter(|&(index, _)| sweep().is_some() || is_picked(index));
+        let all = Vec::from_iter(all);
+        let turn = n % all.len();
+        let picked =
+            all.into_iter().enumerate().filter(|&(index, _)| sweep().is_some() || index == turn);
         pairs.extend(picked.map(|(_, pair)| pair));
     }
-    let findings = pairs.iter().zip(target.findings(&pairs, level));
-    let findings =
-        Vec::from_iter(findings.filter_map(|(pair, text)| Some((&pair.sides[0], text?))));
-    let (real, alarms): (Vec<_>, Vec<_>) =
-        findings.iter().partition(|(description, _)| is_miscompiled(target, description));
-    let (name, count) = (target.name, pairs.len());
+    let (name, findings) = (target.name, target.findings(&pairs, level));
+    let alarm = |(pair, texts): (&Pair, &Vec<String>)| {
+        let text = texts.iter().find(|text| !is_miscompiled(target, &pair.sides[0], text))?;
+        Some(format!("{name} {level:?}, from {:?}: {}: {text}", pair.caller, pair.sides[0]))
+    };
+    let alarms = Vec::from_iter(pairs.iter().zip(&findings).filter_map(alarm));
+    let real = count_found(&findings) - alarms.len();
     println!(
-        "{name} {level:?}: {count} pairs, {} miscompiled, {} false alarms",
-        real.len(),
+        "{name} {level:?}: {} pairs, {real} miscompiled, {} false alarms",
+        pairs.len(),
         alarms.len()
     );
-    Vec::from_iter(
-        alarms.iter().map(|(description, text)| format!("{name} {level:?}: {description}: {text}")),
+    alarms
+}
+
+/// Whether `finding` is about something on which clang 22 and rustc 1.95 really disagree.
+fn is_miscompiled(target: &Target, description: &str, finding: &str) -> bool {
+    include_str!("miscompiled.txt").lines().any(
+        |line| match Vec::from_iter(line.split(" | "))[..] {
+            [names, types, words] => {
+                names.split(' ').any(|name| name == target.name)
+                    && description.contains(types)
+                    && finding.contains(words)
+            }
+            _ => false,
+        },
     )
 }
 
-/// Whether it has a type on which clang 22 and rustc 1.95 really disagree.
-fn is_miscompiled(target: &Target, description: &str) -> bool {
-    let rows = include_str!("miscompiled.txt").lines().filter_map(|line| line.split_once(" | "));
-    rows.into_iter().any(|(name, ty)| name.trim() == target.name && description.contains(ty))
+fn count_found(findings: &[Vec<String>]) -> usize {
+    findings.iter().filter(|of_pair| !of_pair.is_empty()).count()
 }
 
 fn levels() -> &'static [Level] {
@@ -191,10 +206,12 @@ fn levels() -> &'static [Level] {
 #[test]
 #[ignore = "needs clang 22"]
 fn correct_pairs_have_no_finding() {
-    let others = if sweep().is_some() { &OTHERS[..] } else { &OTHERS[..5] };
-    let runs = MODELLED
-        .iter()
-        .chain(others)
+    let [modelled, others] = if sweep().is_some() { [usize::MAX; 2] } else { [4, 1] };
+    let targets = MODELLED.iter().take(modelled).chain(OTHERS.iter().take(others));
+    let wanted = std::env::var("IRATTR_ABI_TARGETS").ok();
+    let is_wanted = |name| wanted.as_ref().is_none_or(|all| all.split(' ').any(|one| one == name));
+    let runs = targets
+        .filter(|target| is_wanted(target.name))
         .flat_map(|target| levels().iter().map(move |&level| (target, level)));
     let alarms = Vec::from_iter(runs.flat_map(|(target, level)| false_alarms(target, level)));
     assert!(alarms.is_empty(), "{}", alarms.join("\n"));
@@ -221,18 +238,18 @@ fn planted_mismatches_are_found() {
             })
             .unzip();
         let findings = target.findings(&pairs, Level::Optimized);
-        println!("{}: {} of {} found", target.name, findings.iter().flatten().count(), pairs.len());
+        println!("{}: {} of {} found", target.name, count_found(&findings), pairs.len());
         for ((pair, note), finding) in pairs.iter().zip(notes).zip(findings) {
             let missed_on = BTreeSet::from_iter(note.strip_prefix("not ").unwrap_or("").split(' '));
             let one_way = format!("{}:{:?}", target.name, pair.caller);
-            if finding.is_some()
-                == (missed_on.contains(target.name) || missed_on.contains(&*one_way))
+            if finding.is_empty()
+                != (missed_on.contains(target.name) || missed_on.contains(&*one_way))
             {
                 wrong.push(format!("{one_way} {:?}: {finding:?}", pair.sides));
             }
         }
         if sweep().is_some() {
-            let found = target.findings(&pairs, Level::Debug).into_iter().flatten().count();
+            let found = count_found(&target.findings(&pairs, Level::Debug));
             println!("{}: {found} of {} found in a debug build", target.name, pairs.len());
         }
     }

@@ -92,6 +92,29 @@ fn a_library_call_that_the_optimizer_made_inherits_its_extension() {
 }
 
 #[test]
+fn only_the_calls_of_a_helper_that_clang_declared_count() {
+    let module = format!(
+        r#"{X86_64} declare void @helper(ptr)
+        define void @main() "stack-protector-buffer-size"="8" {{
+            call void @helper(ptr sret(i128) null) ret void }}"#
+    );
+    let defined = |param| format!("{X86_64} define void @helper({param}) {{ ret void }}");
+    assert!(findings(&[&module]).is_empty());
+    assert!(findings(&[&module, &defined("ptr sret(i128)")]).is_empty());
+    assert_eq!(findings(&[&module, &defined("ptr")]).len(), 1);
+    assert_eq!(findings(&[&module.replace("stack-protector", "other")]).len(), 1);
+}
+
+#[test]
+fn a_thunk_takes_any_call() {
+    let count = |attrs| {
+        let callee = format!("define void @f(ptr, ...) {attrs} {{ ret void }}");
+        findings(&[&caller(&callee, "double @f(ptr null, i32 1)")]).len()
+    };
+    assert_eq!([r#""thunk""#, ""].map(count), [0, 1]);
+}
+
+#[test]
 fn linkage_decides_which_definition_counts() {
     let declared = "declare void @f(i8 zeroext)";
     let define = |linkage: &str, extension: &str| {

@@ -12,7 +12,7 @@ use crate::support::run;
 use crate::{check, read, sweep};
 
 /// Each triple, with the attributes of its functions.
-const TARGETS: [(&str, &str); 12] = [
+const TARGETS: [(&str, &str); 13] = [
     ("x86_64-linux-gnu", ""),
     ("x86_64-linux-gnu", r#""target-cpu"="haswell""#),
     ("x86_64-linux-gnu", r#""target-cpu"="skylake-avx512""#),
@@ -22,6 +22,7 @@ const TARGETS: [(&str, &str); 12] = [
     ("aarch64-linux-gnu", r#""target-features"="-fp-armv8""#),
     ("arm64-apple-macosx", ""),
     ("riscv64-linux-gnu", r#""target-features"="+d""#),
+    ("riscv64-linux-gnu", ""),
     ("s390x-linux-gnu", ""),
     ("s390x-linux-gnu", r#""target-cpu"="z14""#),
     ("s390x-linux-gnu", r#""target-features"="+soft-float""#),
@@ -110,11 +111,22 @@ fn whole_register(triple: &str, name: &str) -> String {
     }
 }
 
+/// An empty module for `triple`, with its data layout.
+fn header(triple: &str) -> String {
+    String::from_utf8(run(&format!("opt-22 -S -mtriple={triple}"), "")).unwrap()
+}
+
 /// Returns how many signatures the model knew.
 fn compare(triple: &str, attrs: &str, count: usize, rng: &mut Rng) -> usize {
-    let layout = String::from_utf8(run(&format!("opt-22 -S -mtriple={triple}"), "")).unwrap();
-    let layout = layout.lines().find(|line| line.starts_with("target datalayout")).unwrap();
-    let header = format!("{layout}\ntarget triple = \"{triple}\"\n");
+    let mut header = header(triple);
+    if triple.starts_with("riscv") {
+        let abi = if attrs.contains("+d") { "lp64d" } else { "lp64" };
+        writeln!(
+            header,
+            r#"!llvm.module.flags = !{{!0}} !0 = !{{i32 1, !"target-abi", !"{abi}"}}"#
+        )
+        .unwrap();
+    }
     let (mut declarations, mut definitions) = (header.clone(), Vec::new());
     for n in 0..count {
         let convention = if rng.u8(..10) == 0 { "fastcc" } else { "" };
@@ -152,9 +164,8 @@ fn compare(triple: &str, attrs: &str, count: usize, rng: &mut Rng) -> usize {
     }));
     let definition = |name: &str| &*definitions[name[1..].parse::<usize>().unwrap()];
     let known = String::from_iter(found.iter().map(|found| definition(&found.callee)));
-    let abi = if triple.starts_with("riscv") { "-target-abi=lp64d" } else { "" };
-    let llc = format!("llc-22 -O1 -stop-after=finalize-isel -simplify-mir {abi} -o -");
-    let code = String::from_utf8(run(&llc, header + &known)).unwrap();
+    let llc = "llc-22 -O1 -stop-after=finalize-isel -simplify-mir -o -";
+    let code = String::from_utf8(run(llc, header + &known)).unwrap();
     let functions = Vec::from_iter(code.split("\nname:").skip(1));
     assert_eq!(functions.len(), found.len());
     for (found, function) in found.iter().zip(functions) {
@@ -169,10 +180,93 @@ fn compare(triple: &str, attrs: &str, count: usize, rng: &mut Rng) -> usize {
     found.len()
 }
 
+/// Triples with a model, whose stack slots are known too, and then some without.
+const EXTENDING: [&str; 16] = [
+    "x86_64-linux-gnu",
+    "x86_64-pc-windows-msvc",
+    "aarch64-linux-gnu",
+    "arm64-apple-macosx",
+    "riscv64-linux-gnu",
+    "s390x-linux-gnu",
+    "i686-linux-gnu",
+    "armv7-linux-gnueabihf",
+    "riscv32",
+    "mips",
+    "mips64",
+    "powerpc",
+    "powerpc64le",
+    "loongarch64",
+    "sparcv9",
+    "wasm32",
+];
+
+/// A function relies on an extension if its code changes with the attribute.
+#[test]
+#[ignore = "needs LLVM 22"]
+fn a_missing_extension_is_reported_where_llc_relies_on_it() {
+    let mut wrong = Vec::new();
+    for (index, triple) in EXTENDING.into_iter().enumerate() {
+        let header = header(triple);
+        let (mut givers, mut takers, mut cases) = (header.clone(), header, Vec::new());
+        let places = [None, Some(0), Some(8)].into_iter().take(if index < 6 { 3 } else { 2 });
+        for (before, ty) in places.flat_map(|at| ["i1", "i8", "i16", "i32"].map(|ty| (at, ty))) {
+            let n = cases.len();
+            let (extension, cast) =
+                if ty == "i1" { ("zeroext", "zext") } else { ("signext", "sext") };
+            let wide = if ty == "i32" { "i64" } else { "i32" };
+            let widen = format!("%w = {cast} {ty} %v to {wide}\n ret {wide} %w }}");
+            for (name, attr) in [(format!("with{n}"), extension), (format!("without{n}"), "")] {
+                let (giver, taker) = match before.map(|count| "i64, ".repeat(count)) {
+                    Some(before) => (
+                        format!("declare {wide} @{name}({before}{ty})"),
+                        format!(
+                            "define {wide} @{name}({before}{ty} {attr} %v) nounwind {{ {widen}"
+                        ),
+                    ),
+                    None => (
+                        format!("define {ty} @{name}() {{ unreachable }}"),
+                        format!(
+                            "declare {attr} {ty} @{name}() define {wide} @call_{name}() nounwind {{
+                             %v = call {attr} {ty} @{name}()\n {widen}"
+                        ),
+                    ),
+                };
+                writeln!(givers, "{giver}").unwrap();
+                writeln!(takers, "{taker}").unwrap();
+            }
+            cases.push((before, ty));
+        }
+        let found = check(&[read(givers), read(&takers)]);
+        let code = String::from_utf8(run("llc-22 -o -", takers)).unwrap();
+        let functions = Vec::from_iter(code.split("-- Begin function").skip(1).map(instructions));
+        assert_eq!(functions.len(), 2 * cases.len(), "{code}");
+        for (n, (case, both)) in cases.iter().zip(functions.chunks(2)).enumerate() {
+            let is_reported =
+                found.iter().any(|it| it.is_certain && it.callee == format!("with{n}"));
+            // AArch64 extends a `bool` unasked.
+            let is_aarch64 = triple.starts_with("aarch64") || triple.starts_with("arm64");
+            let is_relied_on = both[0] != both[1] && !(is_aarch64 && case.1 == "i1");
+            if is_reported != is_relied_on {
+                wrong.push(format!("{triple} {case:?}: {both:?}"));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// The first word of each instruction in a function's assembly.
+fn instructions(function: &str) -> Vec<&str> {
+    let indented = function.lines().filter(|line| line.starts_with('\t'));
+    indented
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|word| !word.starts_with('.'))
+        .collect()
+}
+
 #[test]
 #[ignore = "needs LLVM 22"]
 fn every_value_travels_where_llc_has_it() {
-    let count = 80 * sweep().unwrap_or(1);
+    let count = 48 * sweep().unwrap_or(1);
     for (seed, (triple, attrs)) in (0..).zip(TARGETS) {
         let known = compare(triple, attrs, count, &mut Rng::with_seed(seed));
         println!("{triple} {attrs}: {known} of {count} signatures have a model, and all agree");

@@ -2,6 +2,7 @@
 //!
 //! `IRATTR_ABI_SWEEP=N cargo test --test abi -- --ignored --nocapture` tries N times as many random
 //! types and signatures, on all targets and at all levels of optimization, and prints the figures.
+//! `IRATTR_ABI_TARGETS="x86-64 mips"` limits the correct pairs to some targets.
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -89,7 +89,7 @@ fn every_convention_has_one_number_and_name_in_text_and_bitcode() {
     assert_eq!(found, check(&[read(&text)]));
     let names = found.iter().filter_map(|found| found.text.split('`').nth(1));
     let printed =
-        text.lines().filter_map(|line| line.strip_suffix(" void @g()")?.rsplit(' ').next());
+        text.lines().filter_map(|line| line.strip_suffix(" void @g()")?.split_whitespace().last());
     let printed = printed.filter(|name| *name != "declare" && !name.starts_with("arm_"));
     assert_eq!(Vec::from_iter(names), Vec::from_iter(printed));
 }

@@ -49,7 +49,7 @@ enum S { S0 = -1, S1 };
 struct BitFields { unsigned a : 3, b : 2; };
 struct Tagged { unsigned char tag; union { float a; int b; }; };
 struct OpenEnded { short length; int items[0]; };
-#ifdef __x86_64__
+#if __x86_64__ && __linux__
 typedef __float128 Quad;
 #else
 typedef long double Quad;

@@ -1,13 +1,15 @@
 //! Where the attributes of two values that stand for one another disagree to some harm.
 
+use super::locations::Location;
 use super::prototype::{Passed, SPECIAL_REGISTERS, extension, in_memory};
-use super::verdict::Mismatch;
-use crate::{Align, Attr, Kind, Place};
+use super::target::Medium;
+use super::verdict::{Mismatch, Pair};
+use crate::triple::Arch;
+use crate::{Align, Attr, IntRange, Kind, Place};
 
-/// `is_located` says that a model has found both in the same place.
-pub(super) fn compare(pair: [Passed<'_>; 2], is_located: bool) -> Option<Mismatch> {
-    let placement = || placement(pair).filter(|_| !is_located);
-    placement().or_else(|| memory(pair)).or_else(|| extensions(pair))
+pub(super) fn compare(&Pair { sides, location }: &Pair<'_>) -> Option<Mismatch> {
+    let placement = if location.is_none() { placement(sides) } else { None };
+    placement.or_else(|| memory(sides)).or_else(|| extensions(sides, location))
 }
 
 /// The kinds that decide where a value travels must be on both sides or on neither.
@@ -50,19 +52,44 @@ fn memory(pair @ [caller, callee]: [Passed<'_>; 2]) -> Option<Mismatch> {
 }
 
 /// Whoever gives a value may extend it unasked. Whoever takes it may rely only on what was done.
-fn extensions(pair @ [caller, callee]: [Passed<'_>; 2]) -> Option<Mismatch> {
+fn extensions(
+    pair @ [caller, callee]: [Passed<'_>; 2],
+    location: Option<Location>,
+) -> Option<Mismatch> {
     let (place, target) = (caller.value.place, callee.by.target);
     let (giver, taker) = if place == Place::Return { (callee, caller) } else { (caller, callee) };
-    let bits = taker.integer_bits().filter(|&bits| target.extends(bits))?;
+    let bits = taker.integer_bits().filter(|&bits| bits < target.extended_bits())?;
     let attrs = pair.map(|side| extension(side.attrs()));
     match (extension(giver.attrs()), extension(taker.attrs())?) {
         // Even where nobody reads the upper bits, the two mean different numbers by the lower.
-        (Some(made), relied_on) => (made != relied_on).then(|| Mismatch::of_attrs(place, attrs)),
+        (Some(made), relied_on) => (made != relied_on && !pair.into_iter().any(is_never_negative))
+            .then(|| Mismatch::of_attrs(place, attrs)),
         (None, relied_on) => {
-            target.trusts_extension(callee.by.convention, place, bits).then(|| {
+            let medium = match location {
+                _ if place == Place::Return => Medium::Result,
+                Some(Location::Stack(_)) => Medium::Stack,
+                // Nothing else gets a register on 32-bit x86.
+                None if target.arch == Some(Arch::X86) && !taker.attrs().has(Kind::IN_REG) => {
+                    Medium::Stack
+                }
+                _ => Medium::Register,
+            };
+            let trusted = target.trusted_bits(callee.by.convention, medium, bits);
+            (bits.max(giver.integer_bits().unwrap_or(0)) < trusted).then(|| {
                 let words = ["relies on", "does not extend the value"];
                 Mismatch::between(place, attrs, words).about([relied_on])
             })
         }
     }
+}
+
+/// Both extensions do the same to such a value, as to a `bool` or to most of Rust's enums.
+fn is_never_negative(side: Passed<'_>) -> bool {
+    let is_bool = side.integer_bits() == Some(1) && side.attrs().has(Kind::ZERO_EXT);
+    let from_zero_up = |range: &IntRange| {
+        let lowest = i128::MIN >> i128::BITS.saturating_sub(range.width());
+        let negative = IntRange::new(range.width(), lowest, 0);
+        negative.and_then(|negative| negative.intersection(range)).is_ok_and(|both| both.is_empty())
+    };
+    is_bool || side.attrs().range().is_some_and(from_zero_up)
 }

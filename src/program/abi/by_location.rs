@@ -66,12 +66,11 @@ pub(super) fn line_up<'a>(
         pairing.verdict.mismatches.extend(misplaced([ours, theirs], sound));
     }
     for &[a, b] in &matched[..sound] {
-        pairing.pairs.push([a.of, b.of]);
+        pairing.add([a.of, b.of], Some(a.piece.location));
         if is_doubtful_padding(model, [a, b]) {
             pairing.verdict.doubt = Some(Doubt::Padding);
         }
     }
-    pairing.pairs.dedup_by_key(|[ours, _]| ours.value.place);
 }
 
 /// Describes the values that have the piece with this index on each side.

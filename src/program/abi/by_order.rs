@@ -30,8 +30,7 @@ pub(super) fn line_up<'a>(
                 // An `sret` may stand before them on both sides.
                 only_scalars |= sides[0].sret == Some(a.value.place) && pairing.pairs.is_empty();
                 if a.value.ty.scalars.len() == 1 && b.value.ty.scalars.len() == 1 {
-                    pairing.pairs.push([a, b]);
-                    pairing.pairs.dedup_by_key(|[ours, _]| ours.value.place);
+                    pairing.add([a, b], None);
                 }
             }
             next => {

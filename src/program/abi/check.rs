@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use super::compare::{Role, compare};
+use super::prototype::Compiler;
 use super::sides::{Side, Sides};
 use super::target::Units;
 use super::verdict::{Mismatch, Verdict};
@@ -138,17 +139,23 @@ impl<'p, 'm> Check<'p, 'm> {
 
     fn link(&mut self, named: Named<'m>) -> Option<Name<'m>> {
         let (function, definition) = (named.function, self.program.linked_to(named));
+        let is_helper = self.sides.is_helper(function) && self.is_called[named.index];
         let linked = match definition {
             Some(definition) => Some(definition.interface.side.as_ref()?),
+            None if is_helper => return None,
             None => None,
         };
-        let role = if function.is_definition() { Role::Replaced } else { Role::Declaration };
+        let role = match function.is_definition() {
+            true => Role::Replaced,
+            false if is_helper => Role::Helper,
+            false => Role::Declaration,
+        };
         // A call uses the registers of the function that makes it. Those of a declaration are only
-        // the module's default, so they count only if there is no call to go by.
+        // the module's default, so they count only if there is no call to go by. Those of rustc's
+        // never do, since Rust has no way to give a declaration more.
+        let is_default = self.is_called[named.index] || Compiler::of(function) == Compiler::Rustc;
         let units = match linked {
-            Some(linked) if role == Role::Declaration && self.is_called[named.index] => {
-                linked.prototype.units
-            }
+            Some(linked) if role == Role::Declaration && is_default => linked.prototype.units,
             _ => self.sides.units(function),
         };
         let own = self.sides.of_function(function, units)?;

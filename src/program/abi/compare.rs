@@ -11,6 +11,8 @@ use crate::{Kind, Place};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Declaration,
+    /// A declaration that the compiler made up, which leaves it to its calls to be right.
+    Helper,
     /// A weak definition that the linker replaces.
     Replaced,
     /// Of a function that is linked from elsewhere.
@@ -22,22 +24,24 @@ pub(super) enum Role {
 pub(super) fn compare(caller: &Side, callee: &Side, role: Role) -> Verdict {
     let sides = [&caller.prototype, &callee.prototype];
     let is_declaration = role == Role::Declaration;
-    if is_declaration && sides[0].may_be_placeholder() && !sides[1].has_no_values() {
+    let is_placeholder =
+        is_declaration && sides[0].may_be_placeholder() && !sides[1].has_no_values();
+    if is_placeholder || role == Role::Helper {
         return Verdict::default();
     }
     // Any of these moves every value, so it is the only thing worth saying about them.
     let whole = convention(sides).or_else(|| dots(sides)).or_else(|| sret([caller, callee]));
     let has_params = !(is_declaration && sides[0].is_unprototyped);
-    let Pairing { pairs, mut verdict, is_located } = match whole {
+    let Pairing { pairs, mut verdict } = match whole {
         Some(mismatch) => Pairing {
             verdict: Verdict { mismatches: vec![mismatch], doubt: None },
             ..Pairing::default()
         },
         None => line_up([caller, callee], has_params, role),
     };
-    for pair in pairs {
-        verdict.mismatches.extend(attributes::compare(pair, is_located));
-        verdict.mismatches.extend(is_declaration.then(|| promises::of_value(pair)).flatten());
+    for pair in &pairs {
+        verdict.mismatches.extend(attributes::compare(pair));
+        verdict.mismatches.extend(is_declaration.then(|| promises::of_value(pair.sides)).flatten());
     }
     verdict.mismatches.extend(is_declaration.then(|| promises::of_function(sides)).flatten());
     verdict.mismatches.extend(sides[0].modes.mismatches(sides[1].modes));
@@ -52,7 +56,6 @@ fn line_up(sides: [&Side; 2], has_params: bool, role: Role) -> Pairing<'_> {
     if let [Some(a), Some(b)] = sides.map(|side| side.locations.as_ref())
         && a.model == b.model
     {
-        pairing.is_located = true;
         groups.for_each(|of_result| {
             by_location::line_up([(ours, a), (theirs, b)], of_result, &mut pairing)
         });
@@ -60,7 +63,9 @@ fn line_up(sides: [&Side; 2], has_params: bool, role: Role) -> Pairing<'_> {
     }
     let within_module = role == Role::CallWithinModule;
     let mut are_alike = ours.convention == theirs.convention && ours.target == theirs.target;
-    for of_result in groups {
+    // If a hidden pointer may stand for the other side's `sret`, no parameter has its number.
+    are_alike &= ours.sret == theirs.sret;
+    for of_result in groups.filter(|_| ours.sret == theirs.sret) {
         are_alike &= by_order::line_up(prototypes, of_result, within_module, &mut pairing);
     }
     // Equal types travel alike if both functions have the same registers. Without a model we do

@@ -20,12 +20,13 @@ pub(in crate::program) struct Side {
     pub(super) locations: Option<Locations>,
 }
 
-/// Makes the sides of one module. Those of sites without a signature are `None`.
+/// Makes the sides of one module. Those of thunks, and of sites without a signature, are `None`.
 pub(in crate::program) struct Sides<'m> {
     module: &'m Module,
     target: Target,
     /// Compilers write `noundef` on every scalar and on no struct, or else not at all.
     writes_noundef: bool,
+    is_from_clang: bool,
     units: HashMap<&'m AttrSet, Units>,
     /// By the address of the signature, and whether there is a body.
     functions: HashMap<(usize, bool, Units), Arc<Side>>,
@@ -38,8 +39,24 @@ impl<'m> Sides<'m> {
             places.iter().any(|&place| function.attrs().has(place, Kind::NO_UNDEF))
         };
         let writes_noundef = module.functions().iter().any(has_noundef);
+        let is_from_clang = module.functions().iter().any(|it| Compiler::of(it) == Compiler::Clang);
         let (units, functions) = Default::default();
-        Sides { module, target: Target::of(module), writes_noundef, units, functions }
+        Sides {
+            module,
+            target: Target::of(module),
+            writes_noundef,
+            is_from_clang,
+            units,
+            functions,
+        }
+    }
+
+    /// Whether it is a declaration that no source has. clang writes one for a helper such as
+    /// `__muldc3` or `objc_msgSend`, and only the calls say how that takes its values.
+    pub(super) fn is_helper(&self, function: &Function) -> bool {
+        self.is_from_clang
+            && !function.is_definition()
+            && Compiler::of(function) == Compiler::Unknown
     }
 
     pub(super) fn units(&mut self, function: &'m Function) -> Units {
@@ -76,6 +93,10 @@ impl<'m> Sides<'m> {
         attrs: AttrList,
         units: Units,
     ) -> Option<Side> {
+        // It hands on whatever it was given, so its own types mean nothing.
+        if function.attrs().get(Place::Function).has_string("thunk") {
+            return None;
+        }
         let signature = site.signature()?;
         let is_unprototyped = function.site().signature()?.variadic_from() == Some(0);
         let fixed = signature.variadic_from().filter(|_| !is_unprototyped).unwrap_or(usize::MAX);
@@ -111,7 +132,7 @@ impl<'m> Sides<'m> {
         } else if extension(set).is_some() {
             Some(true)
         } else if set.has(Kind::NO_UNDEF) {
-            // The optimizer adds it to whatever result it finds to be defined.
+            // The optimizer adds it to whatever result it finds to be defined, such as a constant.
             (!is_body || place != Place::Return).then_some(true)
         } else {
             self.writes_noundef.then_some(false)
@@ -122,7 +143,7 @@ impl<'m> Sides<'m> {
 
 impl Compiler {
     /// By what each of them writes on every function.
-    fn of(function: &Function) -> Compiler {
+    pub(super) fn of(function: &Function) -> Compiler {
         if function.attrs().get(Place::Function).has_string("stack-protector-buffer-size") {
             Compiler::Clang
         } else if function.site().signature().is_some_and(|own| own.has_unnamed_addr) {

@@ -1,9 +1,9 @@
 //! What the comparison knows about a module's target, and about the registers of one function.
 
-use crate::module::{Convention, Module};
+use crate::Attrs;
+use crate::module::{Convention, Flag, Module};
 use crate::rules::Rules;
 use crate::triple::{Arch, Os, Triple};
-use crate::{Attrs, Place};
 
 /// An ABI for which we know where each value travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +16,8 @@ pub(super) enum Model {
     AppleArm64,
     /// 64 bits, with floating-point registers: LP64D.
     RiscV,
+    /// The same without them: LP64.
+    RiscVSoftFloat,
     S390x,
 }
 
@@ -41,7 +43,11 @@ impl Target {
             (Arch::AArch64, Os::Windows) => None,
             (Arch::AArch64, Os::Darwin) => Some(Model::AppleArm64),
             (Arch::AArch64, _) => Some(Model::Aapcs),
-            (Arch::RiscV64, _) => Some(Model::RiscV),
+            (Arch::RiscV64, _) => match module.flag("target-abi") {
+                Some(Flag::Text(abi)) if **abi == *b"lp64" => Some(Model::RiscVSoftFloat),
+                Some(Flag::Text(abi)) if **abi != *b"lp64d" => None,
+                _ => Some(Model::RiscV),
+            },
             _ => None,
         });
         Target { arch: triple.map(|triple| triple.arch), model, pointer_bytes }
@@ -64,40 +70,51 @@ impl Target {
         match (self.model?, convention) {
             (model, Convention::C) => Some(model),
             // The optimizer gives it to local functions. Only on RISC-V does it use other registers.
-            (model, Convention::FAST) if model != Model::RiscV => Some(model),
+            (model, Convention::FAST) if self.arch != Some(Arch::RiscV64) => Some(model),
             (Model::SystemV, Convention::WIN64) => Some(Model::Win64),
             (Model::Win64, Convention::X86_64_SYSV) => Some(Model::SystemV),
             _ => None,
         }
     }
 
-    /// Whether `signext` and `zeroext` mean anything on an integer of `bits` bits.
-    pub(super) fn extends(self, bits: u64) -> bool {
+    /// The width to which `signext` and `zeroext` extend an integer.
+    pub(super) fn extended_bits(self) -> u64 {
         use Arch::*;
-        let register_bits = match self.arch {
+        match self.arch {
             None | Some(RiscV64 | SystemZ | Mips64 | PowerPc64 | LoongArch64 | Sparc64) => 64,
             Some(Avr | Msp430) => 16,
             Some(_) => 32,
-        };
-        bits < register_bits
-    }
-
-    /// Whether the side that takes such an integer trusts the upper bits, if it has the attribute.
-    pub(super) fn trusts_extension(self, convention: Convention, place: Place, bits: u64) -> bool {
-        use Arch::*;
-        let is_bool = bits == 1;
-        match self.arch {
-            // x86 has registers of 8 and 16 bits, and extends such values after taking them.
-            _ if self.model(convention) == Some(Model::Win64) => is_bool,
-            Some(X86 | X86_64) => is_bool || place != Place::Return,
-            // There a `bool` is extended whether or not it says so.
-            Some(AArch64) => !is_bool,
-            None
-            | Some(Arm | Mips | Mips64 | PowerPc | PowerPc64 | RiscV32 | RiscV64 | SystemZ)
-            | Some(LoongArch32 | LoongArch64 | Sparc | Sparc64 | Wasm32 | Wasm64) => true,
-            Some(_) => false,
         }
     }
+
+    /// How many bits of an extended integer of `bits` bits are read by the side that takes it.
+    pub(super) fn trusted_bits(self, convention: Convention, medium: Medium, bits: u64) -> u64 {
+        use Arch::*;
+        let own_bytes = bits.next_multiple_of(8);
+        match (self.arch, medium) {
+            // The giver extends a `bool` unasked on the first, and the taker does on the second.
+            (Some(AArch64), _) if bits == 1 => bits,
+            (Some(PowerPc), Medium::Register) if bits == 1 => bits,
+            (Some(X86 | X86_64 | AArch64), Medium::Stack) => own_bytes,
+            // x86 has registers of 8 and 16 bits, and extends such values after taking them.
+            (Some(X86 | X86_64), Medium::Result) => own_bytes,
+            _ if self.model(convention) == Some(Model::Win64) => own_bytes,
+            // There the caller extends an `i32` itself.
+            (Some(Mips64), Medium::Result) => 32,
+            (None | Some(X86 | X86_64 | AArch64 | Arm | RiscV32 | RiscV64 | SystemZ), _)
+            | (Some(Mips | Mips64 | PowerPc | PowerPc64 | LoongArch32 | LoongArch64), _)
+            | (Some(Sparc | Sparc64 | Wasm32 | Wasm64), _) => self.extended_bits(),
+            _ => bits,
+        }
+    }
+}
+
+/// How an integer travels, as far as that decides what is read of it.
+#[derive(Clone, Copy)]
+pub(super) enum Medium {
+    Register,
+    Stack,
+    Result,
 }
 
 /// The registers that a function's target features give it for floats and vectors.
@@ -136,6 +153,7 @@ impl Units {
             },
             Some(Model::S390x) if has("vector") == Some(true) => hard(128, 128),
             Some(Model::S390x | Model::RiscV) => without_vectors(Some(true)),
+            Some(Model::RiscVSoftFloat) => without_vectors(Some(false)),
             None => without_vectors(None),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::locations::Location;
 use super::prototype::Passed;
 use crate::reason::TargetFeatures;
 use crate::{Attr, Kind, Place};
@@ -17,10 +18,23 @@ pub(super) struct Verdict {
 #[derive(Default)]
 pub(super) struct Pairing<'a> {
     /// Those that stand for one another, whose attributes are then compared.
-    pub(super) pairs: Vec<[Passed<'a>; 2]>,
+    pub(super) pairs: Vec<Pair<'a>>,
     pub(super) verdict: Verdict,
-    /// Whether a model has found each pair in one place.
-    pub(super) is_located: bool,
+}
+
+pub(super) struct Pair<'a> {
+    pub(super) sides: [Passed<'a>; 2],
+    /// Where a model has found both.
+    pub(super) location: Option<Location>,
+}
+
+impl<'a> Pairing<'a> {
+    /// A value of several pieces is paired by its first.
+    pub(super) fn add(&mut self, sides: [Passed<'a>; 2], location: Option<Location>) {
+        if self.pairs.last().is_none_or(|last| last.sides[0].value.place != sides[0].value.place) {
+            self.pairs.push(Pair { sides, location });
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -49,7 +49,7 @@ fn locate(model: Model, prototype: &Prototype, is_result: bool) -> Option<Pieces
             Model::Win64 => x86_64::windows(&mut frame, passed),
             Model::Aapcs => aarch64::locate(&mut frame, passed, false),
             Model::AppleArm64 => aarch64::locate(&mut frame, passed, true),
-            Model::RiscV => riscv::locate(&mut frame, passed),
+            Model::RiscV | Model::RiscVSoftFloat => riscv::locate(&mut frame, passed),
             Model::S390x => s390x::locate(&mut frame, passed),
         }?;
     }

@@ -1,4 +1,4 @@
-//! RISC-V with 64 bits and registers for doubles. Linkers refuse to mix this ABI with the others.
+//! RISC-V with 64 bits, with registers for doubles or with none for floats at all.
 
 use super::pieces::{Bank, Class, Frame, Item, WORD};
 use crate::program::abi::prototype::Passed;
