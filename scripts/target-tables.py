@@ -192,6 +192,13 @@ class Target:
         return {name: RULES.get(outcome, "unknown") for name, outcome in outcomes.items()}
 
 
+def rules_of_x86_64(library: str, rules: dict[str, str]) -> dict[str, str]:
+    """The features that seemed free only because 32-bit code cannot have them."""
+    free = [name for name, rule in rules.items() if rule == "free"]
+    wide = Target(library, "X86", "x86_64-unknown-linux-gnu").rules(free)
+    return {name: rule for name, rule in wide.items() if rule not in ["free", "unknown"]}
+
+
 def measure(library: str, table: str) -> set[str]:
     """The rows of one table for one release, without the release."""
     target = Target(library, *TARGETS[table])
@@ -209,6 +216,8 @@ def measure(library: str, table: str) -> set[str]:
         elif table == "riscv":
             # These extend the instruction set, and every such feature that can be measured agrees.
             rules |= dict.fromkeys(refused, rules["m"])
+    only_wide = rules_of_x86_64(library, rules) if table == "x86" else {}
+    rules |= only_wide
     of_cpus = {cpu: target.features_of(cpu, "", "", features) for cpu in cpus}
     tunings = {cpu: found for cpu in cpus if (found := target.features_of("", cpu, "", features))}
     if table == "aarch64":
@@ -220,6 +229,7 @@ def measure(library: str, table: str) -> set[str]:
                 if not target.refuses(f'{tuning} "{key}"="{alias}"', f'{tuning} "{key}"="{original}"'):
                     sets[alias] = sets[original]
     rows = spell(rules, implied, {"cpu": of_cpus, "tune": tunings})
+    rows |= {f"only64 {name}" for name in only_wide}
     once, twice = (f'"target-features"="-{features[-1]}{more}"' for more in ["", f",-{features[-1]}"])
     return rows | {"compares text"} if target.refuses(once, twice) else rows
 

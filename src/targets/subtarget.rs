@@ -58,6 +58,10 @@ impl Subtarget {
         if is_x86 && gains_evex512(release, cpu, listed) {
             subtarget.apply(("evex512", true));
         }
+        if target.arch == Arch::X86 {
+            subtarget.on = subtarget.on - table.only_for_x86_64;
+            subtarget.off = subtarget.off | table.only_for_x86_64;
+        }
         Some(subtarget)
     }
 

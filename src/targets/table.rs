@@ -7,6 +7,7 @@
 //! 14-23 feature NAME RULE IMPLIED...    RULE is what it means for inlining: see `Table`
 //! 14-23 cpu NAME [=OTHER] FEATURE...    what "target-cpu" turns on, with all that OTHER does
 //! 14-23 tune NAME [=OTHER] FEATURE...   the same for "tune-cpu", if it turns on any
+//! 22-23 only64 FEATURE                  32-bit x86 turns it off, whatever the function says
 //! 14-18 compares text                   the inliner compares the strings, and not the features
 //! ```
 
@@ -51,6 +52,7 @@ pub(crate) struct Table {
     pub(crate) needed_by_callee: FeatureSet,
     /// If the caller has one of these, the callee must: the rules `restricts` and `matched`.
     pub(crate) needed_by_caller: FeatureSet,
+    pub(super) only_for_x86_64: FeatureSet,
     /// The rule `unknown`: LLVM would not run with it.
     pub(crate) unmeasured: FeatureSet,
     /// Whether some feature has the rule `abi`: where the caller alone has it, the inliner asks
@@ -98,6 +100,11 @@ impl Table {
             let (name, rest) = first_word(row);
             match sort {
                 "compares" => table.compares_text = true,
+                // These rows are sorted after those of the features.
+                "only64" => {
+                    table.only_for_x86_64 =
+                        table.only_for_x86_64 | FeatureSet::only(table.numbers[name]);
+                }
                 "cpu" => _ = table.cpus.insert(name, rest),
                 "tune" => _ = table.tunings.insert(name, rest),
                 _ => {

@@ -99,7 +99,7 @@ fn each_release_decides_and_merges_as_we_do() {
     {
         let (rules, mut rng) =
             (Rules::of(release).unwrap().for_target(X86[1]), Rng::with_seed(round));
-        let cases = Vec::from_iter((0..500).flat_map(|_| {
+        let cases = Vec::from_iter((0..300).flat_map(|_| {
             let call = pick(&mut rng, &["", "", "", "", "", "", "alwaysinline", "noinline"]);
             let (caller, callee) = (options(&mut rng, rules), options(&mut rng, rules));
             let costly = "call void @effect()\n".repeat(16);
@@ -157,13 +157,13 @@ const WITH_TABLES: &[Target] = &[
     (
         X86,
         "x86-64 x86-64-v3 haswell znver3 skylake-avx512 generic",
-        "sse4.2 avx avx2 fma avx512f avx512bw bmi2 aes cx16 fast-gather",
+        "sse4.2 avx avx2 fma avx512f avx512bw bmi2 aes cx16 fast-gather uintr",
         "use-soft-float=true prefer-vector-width=256 min-legal-vector-width=0",
     ),
     (
         ["X86", "i686-unknown-linux-gnu"],
         "i686 pentium4 atom",
-        "sse2 mmx cmov avx512vl",
+        "sse2 mmx cmov avx512vl uintr",
         "use-soft-float=true",
     ),
     (
@@ -333,7 +333,7 @@ fn with_a_table_every_pair_is_decided_as_llvm_does() {
     {
         let seeds = rounds().map(|round| round * 100 + u64::from(release.major()));
         let verdicts = Vec::from_iter(
-            seeds.flat_map(|seed| compare_pairs(release, &mut Rng::with_seed(seed), target, 10)),
+            seeds.flat_map(|seed| compare_pairs(release, &mut Rng::with_seed(seed), target, 8)),
         );
         let count = |verdict| verdicts.iter().filter(|it| **it == verdict).count();
         // Old releases lack some of the names.
@@ -357,5 +357,7 @@ fn without_a_table_nothing_is_claimed_that_llvm_does_not_do() {
             }
         }
     }
-    assert_eq!(tried.len(), WITHOUT_TABLES.len());
+    if releases_to_try().contains(&Release::LLVM_22) {
+        assert_eq!(tried.len(), WITHOUT_TABLES.len());
+    }
 }

@@ -88,6 +88,8 @@ fn each_target_has_its_own_rules() {
         (22, "x86_64", ["+sse2,+avx", "+sse2"], "depends: the caller has other", "vectors"),
         (22, "x86_64", ["target-cpu=haswell", "target-cpu=haswell +avx2"], "allowed", ""),
         (22, "x86_64", ["-fast-gather", "+fast-gather"], "allowed", ""),
+        (22, "x86_64", ["", "+egpr"], caller_lacks, "`+egpr`"),
+        (22, "i686", ["", "+egpr"], "allowed", ""),
         (22, "x86_64", ["", "use-soft-float=true"], caller_lacks, "use-soft-float"),
         (22, "aarch64", ["+execute-only", ""], callee_lacks, "`+execute-only`"),
         (22, "aarch64", ["", "tune-cpu=apple-m1"], caller_lacks, "tune-cpu"),
