@@ -258,6 +258,12 @@ impl Attrs {
     }
 }
 
+impl AsRef<Attrs> for Attrs {
+    fn as_ref(&self) -> &Attrs {
+        self
+    }
+}
+
 impl PartialEq for Attrs {
     #[inline]
     fn eq(&self, other: &Attrs) -> bool {

@@ -213,6 +213,12 @@ impl Deref for AttrBuilder {
     }
 }
 
+impl AsRef<Attrs> for AttrBuilder {
+    fn as_ref(&self) -> &Attrs {
+        self
+    }
+}
+
 impl Default for AttrBuilder {
     fn default() -> AttrBuilder {
         AttrBuilder::new()

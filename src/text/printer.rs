@@ -18,7 +18,7 @@ use crate::{Attr, Attrs, Error, ErrorKind, Place, Route, ToRoute, Type};
 ///
 /// let ctx = Context::new();
 /// let set = ctx.parse(Place::Function, "alignstack(16) memory(argmem: read) optdebug")?;
-/// assert_eq!(Printer::group().print(set), "optdebug memory(argmem: read) alignstack=16");
+/// assert_eq!(Printer::group().print(&set), "optdebug memory(argmem: read) alignstack=16");
 ///
 /// let old = Printer::new().print_for(Release::new(14)?, Place::Function, set)?;
 /// assert_eq!(old.text(), "argmemonly readonly alignstack(16)");
@@ -58,8 +58,8 @@ impl<'h> Printer<'h> {
 
     /// Returns the attributes as they are. What LLVM 22 can hold is in its order and spelling,
     /// which 23 reads too. For exactly one release's text, use [`print_for`](Self::print_for).
-    pub fn print(&self, attrs: &Attrs) -> String {
-        self.style().print(attrs)
+    pub fn print(&self, attrs: impl AsRef<Attrs>) -> String {
+        self.style().print(attrs.as_ref())
     }
 
     /// Returns text that the reader of `route` accepts at `place`, and that claims no more than
@@ -78,9 +78,9 @@ impl<'h> Printer<'h> {
         &self,
         route: impl ToRoute,
         place: Place,
-        attrs: &Attrs,
+        attrs: impl AsRef<Attrs>,
     ) -> Result<Printed, Error> {
-        self.style().print_for(route.for_output(), place, attrs)
+        self.style().print_for(route.for_output(), place, attrs.as_ref())
     }
 }
 

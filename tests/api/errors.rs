@@ -14,7 +14,7 @@ fn an_error_says_what_sort_it_is() {
     let decode = |record: &[u64]| Decoder::new(&ctx, Release::LLVM_23).group(record).unwrap_err();
     let read = |bytes: &[u8]| Reader::new().read(&ctx, bytes).unwrap_err();
     let print =
-        |text, major| Printer::new().print_for(release(major), ARG, &attrs(text)).unwrap_err();
+        |text, major| Printer::new().print_for(release(major), ARG, attrs(text)).unwrap_err();
     let cases = [
         (
             ErrorKind::UnknownAttribute,

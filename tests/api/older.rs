@@ -12,7 +12,7 @@ use crate::support::{ARG, assert_error, attrs, list, release};
 const FN: Place = Place::Function;
 
 fn print(place: Place, input: &str, major: u32) -> Result<Printed, Error> {
-    Printer::new().print_for(release(major), place, &attrs(input))
+    Printer::new().print_for(release(major), place, attrs(input))
 }
 
 #[track_caller]
@@ -79,7 +79,7 @@ fn a_protection_stays_on_or_off() {
         }
         // To that writer, the key was on whatever its value.
         let from_19 = Route::new().writer(release(19)).reader(release(18));
-        assert_eq!(Printer::new().print_for(from_19, FN, &attrs(&off)).unwrap().text(), on);
+        assert_eq!(Printer::new().print_for(from_19, FN, attrs(&off)).unwrap().text(), on);
     }
     check(FN, "skipprofile", 13, "noprofile", 1);
     check(FN, "skipprofile", 15, "noprofile", 1);
@@ -116,7 +116,7 @@ fn what_a_release_refuses_in_one_position_is_dropped_there() {
         let printed = Printer::new().print_for(
             on_assembly.reader(release(major)),
             ARG,
-            &attrs("elementtype(i8)"),
+            attrs("elementtype(i8)"),
         );
         assert_eq!(printed.unwrap().text(), text);
     }
@@ -240,7 +240,7 @@ fn a_kind_at_the_wrong_place_is_refused_by_every_way_out() {
     ] {
         let (route, mut bridge) = (route.site(site), bridge(22));
         bridge.set_route(route);
-        assert_error(Printer::new().print_for(route, place, &attrs(text)), wanted);
+        assert_error(Printer::new().print_for(route, place, attrs(text)), wanted);
         assert_error(Encoder::new(route).add(&list(&ctx, &[(place, text)])), wanted);
         assert_error(bridge.export(place, &attrs(text)), wanted);
     }

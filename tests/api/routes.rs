@@ -16,7 +16,7 @@ fn from(major: u32) -> Route {
 }
 
 fn print(route: Route, place: Place, input: &str, major: u32) -> Result<(String, usize), Error> {
-    let printed = Printer::new().print_for(route.reader(release(major)), place, &attrs(input))?;
+    let printed = Printer::new().print_for(route.reader(release(major)), place, attrs(input))?;
     Ok((printed.to_string(), printed.losses().len()))
 }
 

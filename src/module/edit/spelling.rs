@@ -44,8 +44,7 @@ impl Respelling {
                 changes
                     .extend(old.difference(new).iter().map(|attr| (What::of(&attr), Words::new())));
                 for attr in new.difference(old).iter() {
-                    changes
-                        .insert(What::of(&attr), vec![printer.print(&AttrBuilder::from([attr]))]);
+                    changes.insert(What::of(&attr), vec![printer.print(AttrBuilder::from([attr]))]);
                 }
             }
             return Ok(respelling);

@@ -277,6 +277,12 @@ impl Deref for AttrSet {
 }
 
 /// So that whatever takes a set takes a handle or a reference alike.
+impl AsRef<Attrs> for AttrSet {
+    fn as_ref(&self) -> &Attrs {
+        self
+    }
+}
+
 impl AsRef<AttrSet> for AttrSet {
     #[inline]
     fn as_ref(&self) -> &AttrSet {
