@@ -41,18 +41,21 @@ pub fn holds(attrs: &Attrs, attr: &Attr, null: Null) -> bool {
 /// Returns whether `a` promises all that `b` does, so that `b` may replace `a`.
 ///
 /// Each promise of `b` must [hold](holds) in `a`. What is not a promise must be the same in both:
-/// ABI kinds, `align` beside `byval` or `byref`, requests such as `noinline`, strings and unknown
-/// attributes. The hints that [`intersect`](crate::rules::intersect) may drop, such as `cold`,
-/// count as promises.
+/// ABI kinds, `align` beside `byval`, `byref` or `preallocated`, requests such as `noinline`,
+/// strings and unknown attributes. The hints that [`intersect`](crate::rules::intersect) may drop,
+/// such as `cold`, count as promises.
 ///
 /// ```
 /// use irattr::reason::{Null, implies};
-/// use irattr::{Context, Place};
+/// use irattr::AttrBuilder;
 ///
-/// let ctx = Context::new();
-/// let set = |text| ctx.parse(Place::Param(0), text);
-/// assert!(implies(set("readnone align 16")?, set("readonly align 8")?, Null::Valid));
-/// assert!(!implies(set("zeroext noundef")?, set("noundef")?, Null::Valid));
+/// let strong: AttrBuilder = "readnone align 16".parse()?;
+/// let weak: AttrBuilder = "readonly align 8".parse()?;
+/// assert!(implies(&strong, &weak, Null::Valid));
+///
+/// // Dropping an ABI kind is no weakening.
+/// let extended: AttrBuilder = "zeroext".parse()?;
+/// assert!(!implies(&extended, &AttrBuilder::new(), Null::Valid));
 /// # Ok::<(), irattr::Error>(())
 /// ```
 pub fn implies(a: &Attrs, b: &Attrs, null: Null) -> bool {

@@ -159,8 +159,10 @@ fn compare_with_clang(clang: &str, triples: &[&str]) {
 #[ignore = "needs clang 22 and 23"]
 fn clang_extends_as_we_do() {
     let main_triples = ANSWERS.map(|(triple, ..)| triple);
-    let all = Vec::from_iter(main_triples.into_iter().chain(MORE_TRIPLES.split_whitespace()));
-    compare_with_clang("clang-22", &all);
+    compare_with_clang("clang-22", &main_triples);
+    if std::env::var_os("IRATTR_ABI_SWEEP").is_some() {
+        compare_with_clang("clang-22", &Vec::from_iter(MORE_TRIPLES.split_whitespace()));
+    }
     compare_with_clang("clang-23", &main_triples);
     // Clang 22 treats it as Linux.
     compare_with_clang("clang-23", &["s390x-ibm-zos"]);
