@@ -22,7 +22,10 @@ unsafe fn take(message: *mut c_char) -> String {
 }
 
 /// One of LLVM's linked lists.
-fn chain<T>(first: *mut T, next: unsafe extern "C" fn(*mut T) -> *mut T) -> impl Iterator<Item = *mut T> {
+fn chain<T>(
+    first: *mut T,
+    next: unsafe extern "C" fn(*mut T) -> *mut T,
+) -> impl Iterator<Item = *mut T> {
     let present = |item: *mut T| (!item.is_null()).then_some(item);
     successors(present(first), move |item| present(unsafe { next(*item) }))
 }
@@ -32,9 +35,11 @@ impl Module {
     pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Module, String> {
         let (start, length) = (bytes.as_ref().as_ptr().cast(), bytes.as_ref().len());
         unsafe {
-            let (mut module, mut message) = (Module { context: LLVMContextCreate(), raw: null_mut() }, null_mut());
+            let (mut module, mut message) =
+                (Module { context: LLVMContextCreate(), raw: null_mut() }, null_mut());
             let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(start, length, c"".as_ptr());
-            let failed = LLVMParseIRInContext2(module.context, buffer, &mut module.raw, &mut message);
+            let failed =
+                LLVMParseIRInContext2(module.context, buffer, &mut module.raw, &mut message);
             LLVMDisposeMemoryBuffer(buffer);
             if failed != 0 { Err(take(message)) } else { Ok(module) }
         }
@@ -54,7 +59,8 @@ impl Module {
         let functions = chain(unsafe { LLVMGetFirstFunction(self.raw) }, LLVMGetNextFunction);
         functions.flat_map(move |function| unsafe {
             let blocks = chain(LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock);
-            let instructions = blocks.flat_map(|block| chain(LLVMGetFirstInstruction(block), LLVMGetNextInstruction));
+            let instructions = blocks
+                .flat_map(|block| chain(LLVMGetFirstInstruction(block), LLVMGetNextInstruction));
             once(function).chain(instructions.filter(is_call))
         })
     }

@@ -95,10 +95,11 @@ fn what_a_compiler_wrote_comes_back_unchanged() {
     Host::of(LibLlvm::new(release(14)), data("typed-11.bc")).assert_round_trip();
     Host::of(LibLlvm::new(release(23)), data("syntax-23.ll")).assert_round_trip();
     Host::of(LibLlvm::new(release(22)), file("samples/inventory.ll")).assert_round_trip();
-    // For wider sweeps: modules of the newest release in `IRATTR_RELEASES`.
-    for path in std::env::var("IRATTR_MODULES").unwrap_or_default().split_whitespace() {
-        println!("{path}");
-        Host::of(libraries().last().unwrap(), std::fs::read(path).unwrap()).assert_round_trip();
+    // For wider sweeps: `IRATTR_MODULES="22:a.bc 14:b.ll"`.
+    for module in std::env::var("IRATTR_MODULES").unwrap_or_default().split_whitespace() {
+        println!("{module}");
+        let (major, path) = module.split_once(':').unwrap();
+        Host::of(LibLlvm::new(major.parse().unwrap()), file(path)).assert_round_trip();
     }
 }
 
