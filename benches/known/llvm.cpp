@@ -43,6 +43,8 @@ int main(int, char **arguments) {
   LLVMContext context;
   SMDiagnostic error;
   auto module = parseIRFile(arguments[1], error, context);
+  // With this flag the pass also adds `nonlazybind`, which is no fact about a function.
+  module->setModuleFlag(Module::Max, "RtLibUseGOT", 0u);
   TargetLibraryInfoImpl target(module->getTargetTriple());
   TargetLibraryInfo library(target);
 

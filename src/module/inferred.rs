@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::flags::Flag;
 use super::model::Module;
 use super::symbols::Function;
 use crate::known::{Intrinsics, Library, with_implied};
-use crate::{AttrList, Context, Error, Release};
+use crate::{Attr, AttrList, Context, Error, Place, Release};
 
 impl Module {
     /// Gives each declared function the list that it has in `release` after the `inferattrs` pass.
@@ -25,8 +26,10 @@ impl Module {
         if let Some(data_layout) = self.data_layout() {
             library = library.data_layout(data_layout);
         }
+        // As `-fno-plt` asks, the library's functions are then called through the global offset table.
+        let binds_now = matches!(self.flag("RtLibUseGOT"), Some(Flag::Number(1..)));
         for function in self.functions.iter_mut().filter(|function| !function.is_definition) {
-            let list = inferred(ctx, function, intrinsics, &library);
+            let list = inferred(ctx, function, intrinsics, &library, binds_now);
             Arc::make_mut(&mut function.site.facts).attrs = list;
         }
         Ok(())
@@ -38,10 +41,15 @@ fn inferred(
     function: &Function,
     intrinsics: Intrinsics,
     library: &Library,
+    binds_now: bool,
 ) -> AttrList {
     let (name, signature) = (function.symbol(), function.site().signature());
     let replaced = intrinsics.attrs(ctx, &name, signature);
     let declared = replaced.as_ref().unwrap_or(function.attrs());
     let known = signature.and_then(|signature| library.attrs(ctx, &name, signature, declared));
-    known.unwrap_or_else(|| with_implied(ctx, declared))
+    let Some(mut list) = known else { return with_implied(ctx, declared) };
+    if binds_now {
+        list.add(ctx, Place::Function, Attr::NON_LAZY_BIND);
+    }
+    list
 }

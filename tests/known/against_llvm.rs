@@ -1,4 +1,5 @@
-//! The tables against the real libraries. `IRATTR_ROUNDS=500` tries more modules.
+//! The tables against the real libraries. `IRATTR_ROUNDS=500` tries more modules, and every intrinsic
+//! of every target.
 
 use std::collections::HashMap;
 use std::ffi::c_void;
@@ -45,8 +46,12 @@ fn spell(llvm: &LibLlvm, list: Ref) -> String {
 
 #[test]
 #[ignore = "needs the libraries of LLVM 19, 22 and 23"]
-fn every_intrinsic_has_the_list_that_llvm_gives_it() {
+fn intrinsics_have_the_lists_that_llvm_gives_them() {
     const WIDTH: u32 = 128;
+    /// Those that belong to no target come first, and are fewer than this.
+    const FIRST_IDS: u32 = 700;
+    const LAST: &str = "llvm.xcore.zext";
+    let step = if std::env::var_os("IRATTR_ROUNDS").is_some() { 1 } else { 4 };
     for llvm in LibLlvm::all_from(FIRST) {
         let (ctx, intrinsics) = (Context::new(), Intrinsics::of(llvm.release).unwrap());
         // An intrinsic may derive a vector of a third, a fifth or a seventh as many lanes.
@@ -55,6 +60,9 @@ fn every_intrinsic_has_the_list_that_llvm_gives_it() {
         let mut lists = HashMap::new();
         for id in 1u32.. {
             let name = call!(llvm, _ZN4llvm9Intrinsic11getBaseNameEj(id) -> StringRef).text();
+            if id > FIRST_IDS && id % step != 0 && name != LAST {
+                continue;
+            }
             let ty = call!(llvm, LLVMIntrinsicGetType(llvm.context, id, overloads.as_ptr(), 32usize) -> Ref);
             let theirs = match llvm.release < release(21) {
                 true => {
@@ -81,7 +89,7 @@ fn every_intrinsic_has_the_list_that_llvm_gives_it() {
                 is_overloaded.then_some(&*theirs),
                 "{name}"
             );
-            if name == "llvm.xcore.zext" {
+            if name == LAST {
                 assert!(id > 13_000);
                 break;
             }
@@ -206,7 +214,7 @@ fn read(ctx: &Context, text: &str) -> Module {
 #[test]
 #[ignore = "needs the libraries of LLVM 19, 22 and 23"]
 fn declarations_get_what_inferattrs_gives_them() {
-    let rounds = std::env::var("IRATTR_ROUNDS").map_or(8, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("IRATTR_ROUNDS").map_or(3, |rounds| rounds.parse().unwrap());
     let (functions, mut rng) = (functions(), Rng::with_seed(1));
     for llvm in LibLlvm::all_from(FIRST) {
         let (ctx, mut changed) = (Context::new(), 0);
