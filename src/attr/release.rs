@@ -28,10 +28,15 @@ impl Release {
 
     pub(crate) const NEWEST: Release = Release::LLVM_23;
     /// The first whose modules we read.
-    const OLDEST: Release = Release(3);
+    pub(crate) const OLDEST: Release = Release(3);
 
     pub(crate) const fn known(major: u8) -> Release {
         Release(major)
+    }
+
+    #[cfg(feature = "module")]
+    pub(crate) const fn previous(self) -> Release {
+        Release(self.0 - 1)
     }
 
     /// Returns the release numbered `major`.

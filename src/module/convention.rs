@@ -57,6 +57,11 @@ impl Convention {
     /// One whose name is newer than this table.
     pub(crate) const UNKNOWN: Convention = Convention(u16::MAX);
 
+    /// Whether it is `tailcc` or `swifttailcc`, with which any call can be a tail call.
+    pub(super) fn is_tail(self) -> bool {
+        matches!(&*self.to_string(), "swifttailcc" | "tailcc")
+    }
+
     /// Takes the low bits, since a record may have flags above them.
     pub(super) fn from_bits(bits: u64) -> Convention {
         Convention((bits % (1 << NUMBER_BITS)) as u16)

@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use super::flags::Flag;
 use super::site::{Callee, Site};
 use super::symbols::{Alias, Function, Global};
+use crate::releases::{Spellings, Writers};
 use crate::types::{DataLayout, Flat, Layout};
 use crate::{AttrList, ErrorKind, Release, Route, Type, ValueType};
 
@@ -30,7 +31,10 @@ pub(super) struct Header {
     pub(super) source_filename: Option<String>,
     pub(super) triple: Option<String>,
     pub(super) data_layout: Option<String>,
+    /// The one that the caller states, or that bitcode names.
     pub(super) writer: Option<Release>,
+    /// Of text only.
+    pub(super) spellings: Spellings,
     /// What bitcode's `memory` shows of a writer that has a vendor's name.
     pub(super) memory_writer: Option<Release>,
     pub(super) flags: Vec<(String, Flag)>,
@@ -96,13 +100,22 @@ impl Module {
     }
 
     /// Returns the release that wrote the module: the one [stated](super::Reader::route), or else
-    /// the one that bitcode names.
+    /// the one that bitcode names. For text it is that of the clang or rustc in `!llvm.ident`, unless
+    /// a spelling in use shows that another release has printed the module since.
     pub fn writer(&self) -> Option<Release> {
-        self.header.writer
+        let Header { writer, spellings, idents, .. } = &self.header;
+        writer.or_else(|| spellings.named_in(idents)?.certain())
+    }
+
+    /// The releases that can have written the module.
+    pub(crate) fn writers(&self) -> Writers {
+        let Header { writer, spellings, idents, .. } = &self.header;
+        writer.map_or_else(|| spellings.writers(idents), Writers::only)
     }
 
     /// Returns what writing this module's sets for a release needs to know: its writer and its
-    /// target. Add the reader to it, and [`Site::kind`] for the sets of a function or call.
+    /// target. If the writer is not known, each attribute is written by the reading that claims
+    /// least, among the releases that have the spellings in use. Add the reader to it, and [`Site::kind`] for the sets of a function or call.
     ///
     /// ```
     /// use irattr::text::Printer;
@@ -122,7 +135,8 @@ impl Module {
     /// ```
     pub fn route(&self) -> Route {
         let writer = self.writer().or(self.header.memory_writer);
-        Route::new().writer(writer).triple(self.triple().unwrap_or_default())
+        let possible_writers = writer.is_none().then(|| self.writers());
+        Route { writer, possible_writers, ..Route::new() }.triple(self.triple().unwrap_or_default())
     }
 
     /// Returns the size and alignment, under the module's data layout, of a type that one of its

@@ -19,7 +19,7 @@ mod implies;
 mod inlining;
 mod null;
 mod plan;
-mod promise;
+pub(crate) mod promise;
 mod propagate;
 mod questions;
 mod sides;

@@ -8,7 +8,7 @@ use crate::{Access, Align, Attr, AttrBuilder, Captures, Kind, MemoryEffects, VSc
 
 /// Whether the kind only states a fact, so that the program means the same without it.
 #[inline]
-pub(super) fn is_promise(kind: Kind) -> bool {
+pub(crate) fn is_promise(kind: Kind) -> bool {
     let row = kind.row();
     // LLVM does not weaken these two when it merges calls, but they are facts all the same.
     row.intersect != Intersect::Preserve
@@ -23,7 +23,7 @@ pub(super) fn says_nothing(attr: &Attr) -> bool {
 }
 
 /// Whether `strong` says all that `weak` does. They are of one kind, which is a promise.
-pub(super) fn is_at_least(strong: &Attr, weak: &Attr) -> bool {
+pub(crate) fn is_at_least(strong: &Attr, weak: &Attr) -> bool {
     match strong.as_range().zip(weak.as_range()) {
         // What `combine` gives for two ranges may say less than either.
         Some((narrow, wide)) => wide.contains_range(narrow),

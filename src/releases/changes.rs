@@ -86,6 +86,18 @@ changes! {
     ELEMENT_TYPE_ON_ASSEMBLY 14;
     /// `ptr` is read without being asked for.
     OPAQUE_POINTERS 15;
+    /// s390x keeps a chain of frames for the target feature `+backchain`, and not for `"backchain"`.
+    BACK_CHAIN_FEATURE 18;
+    /// The keys for AArch64's matrix registers are `"aarch64_new_za"` and its kin.
+    MATRIX_KEYS_RENAMED 19;
+    /// `"implicit-section-name"` no longer puts a function in that section.
+    IMPLICIT_SECTION_IGNORED 19;
+    /// A `nosync` function may make volatile accesses.
+    NO_SYNC_ALLOWS_VOLATILE 23;
+    /// `nofree` on a function also rules out a free by a thread that it synchronises with.
+    NO_FREE_BINDS_OTHER_THREADS 23;
+    /// `dereferenceable` holds on entry or at the return. Before, it held even after a free.
+    DEREFERENCEABLE_AT_ONE_POINT 23;
     /// The verifier limits `align` beside `byval` to 2^14.
     BY_VAL_ALIGNMENT_CAP 15;
     /// That limit is gone again.
@@ -228,6 +240,12 @@ changes! {
 // `vocabulary.txt`, and intrinsics in the tables of `known`.
 #[cfg(feature = "module")]
 changes! {
+    /// Typed pointers such as `i8*` are read as `ptr`, and never printed.
+    ONLY_OPAQUE_POINTERS 17;
+    /// `nofpclass` may stand on a struct.
+    FP_CLASS_ON_STRUCTS 20;
+    /// `llvm.lifetime.start` and `.end` take only the pointer, and no size.
+    UNSIZED_LIFETIMES 22;
     /// A block may be written with its number, as `1:`.
     NUMBERED_LABELS 9;
     /// A parameter may be written with its number, as `i8 %0`.

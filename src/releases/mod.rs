@@ -11,6 +11,7 @@
 mod availability;
 mod changes;
 pub(crate) mod denormal;
+pub(crate) mod honoured;
 pub(crate) mod integer;
 mod locations;
 mod loss;
@@ -18,9 +19,12 @@ mod lower;
 mod placement;
 mod route;
 mod rows;
+#[cfg(feature = "module")]
+mod spellings;
 mod upgrade;
 #[cfg(feature = "module")]
 mod vocabulary;
+mod writers;
 
 pub(crate) use availability::{
     BY_VAL_CAP, first_release, has_older_spelling, lacks, needs_type, places_in,
@@ -30,6 +34,9 @@ pub use loss::Loss;
 pub(crate) use lower::{Lowered, Spelled, lower};
 pub(crate) use placement::refuse_code_alignment;
 pub use route::{OnUnknown, Route, SiteKind, ToRoute};
+#[cfg(feature = "module")]
+pub(crate) use spellings::Spellings;
 pub(crate) use upgrade::{Name, Upgrade};
 #[cfg(feature = "module")]
 pub(crate) use vocabulary::Words;
+pub(crate) use writers::Writers;

@@ -1,6 +1,8 @@
 //! Which LLVM wrote some attributes, and which will read them.
 
+use super::writers::Writers;
 use crate::Release;
+use crate::triple::{Arch, Triple};
 
 /// Which LLVM wrote the input, which will read the output, and what happens to unknown attributes.
 ///
@@ -25,8 +27,13 @@ pub struct Route {
     pub(crate) writer: Option<Release>,
     pub(crate) reader: Option<Release>,
     pub(crate) on_unknown: OnUnknown,
-    pub(crate) architecture: Architecture,
+    /// Where the writer is not known, those that the module leaves possible.
+    pub(crate) possible_writers: Option<Writers>,
+    /// `None` if the host did not say, and [`Arch::Unknown`] if the module has no triple.
+    pub(crate) arch: Option<Arch>,
     pub(crate) site: Option<SiteKind>,
+    /// Whether memory may be freed while the value is in use, where the function's body is known.
+    pub(crate) may_free: Option<bool>,
 }
 
 /// What happens to a kind or a value that this crate does not know, such as one of a newer LLVM.
@@ -57,23 +64,23 @@ pub enum SiteKind {
     Variable,
 }
 
-/// As much of the target as attributes depend on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Architecture {
-    /// The host did not say, so it may be any.
-    #[default]
-    Unstated,
-    /// The module has no triple.
-    Undecided,
-    AArch64,
-    Other,
-}
-
 impl Route {
     /// Returns the route of which nothing is known, on which an unknown attribute is an error.
     pub const fn new() -> Route {
-        let (on_unknown, architecture) = (OnUnknown::Fail, Architecture::Unstated);
-        Route { writer: None, reader: None, on_unknown, architecture, site: None }
+        Route {
+            writer: None,
+            reader: None,
+            on_unknown: OnUnknown::Fail,
+            possible_writers: None,
+            arch: None,
+            site: None,
+            may_free: None,
+        }
+    }
+
+    /// The releases that may have written the input, unless nothing at all was said of it.
+    pub(crate) fn writers(self) -> Option<Writers> {
+        self.writer.map(Writers::only).or(self.possible_writers)
     }
 
     /// States the release that wrote the input, or with `None` that it is not known.
@@ -94,18 +101,12 @@ impl Route {
         Route { on_unknown, ..self }
     }
 
-    /// States the module's target triple, which is empty if it has none. Without this, whatever
-    /// would be needed for any target is done.
+    /// States the module's target triple, which is empty if it has none. Without this, what is
+    /// written suits both x86 and AArch64.
     #[must_use]
     pub fn triple(self, triple: impl AsRef<[u8]>) -> Route {
-        let architecture = match triple.as_ref().split(|&byte| byte == b'-').next() {
-            None | Some(b"" | b"unknown") => Architecture::Undecided,
-            Some(name) if name.starts_with(b"aarch64") || name.starts_with(b"arm64") => {
-                Architecture::AArch64
-            }
-            Some(_) => Architecture::Other,
-        };
-        Route { architecture, ..self }
+        let arch = Triple::parse(str::from_utf8(triple.as_ref()).unwrap_or_default()).arch;
+        Route { arch: Some(arch), ..self }
     }
 
     /// States what the list belongs to. Without this, function attributes are converted as a

@@ -139,12 +139,3 @@ pub(super) fn first_with_type_word(word: &str) -> Option<Release> {
         _ => None,
     }
 }
-
-/// The switches by which a function says that it has no infinities or NaNs, if `release` uses them.
-pub(crate) fn finite_math_keys(release: Release) -> &'static [&'static str] {
-    if release.has(Change::FINITE_MATH_KEYS_UNUSED) {
-        &[]
-    } else {
-        &["no-infs-fp-math", "no-nans-fp-math"]
-    }
-}

@@ -12,6 +12,16 @@ impl TypeTable {
         self.summary_as(id, id.0 as u64)
     }
 
+    /// Does the same for each struct that has no name.
+    #[cfg(feature = "module")]
+    pub(crate) fn literal_structs(&mut self) -> impl Iterator<Item = ValueType> {
+        let ids = (0..self.shapes().len()).map(TypeId);
+        let structs = alloc::vec::Vec::from_iter(
+            ids.filter(|id| matches!(self.shape(*id), Shape::Struct { .. })),
+        );
+        structs.into_iter().map(|id| self.summary(id))
+    }
+
     pub(crate) fn summary_as(&mut self, id: TypeId, identity: u64) -> ValueType {
         match *self.shape(id) {
             Shape::Vector { lanes, scalable, element } => {

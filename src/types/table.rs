@@ -69,6 +69,11 @@ impl TypeTable {
         &self.shapes[id.0]
     }
 
+    #[cfg(feature = "module")]
+    pub(crate) fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
     pub(crate) fn pointee(&self, id: TypeId) -> Option<TypeId> {
         if let Shape::Pointer { pointee, .. } = self.shape(id) { *pointee } else { None }
     }

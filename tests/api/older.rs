@@ -71,7 +71,8 @@ fn a_protection_stays_on_or_off() {
         let [bare, on, off] =
             ["", r#"="true""#, r#"="false""#].map(|value| format!("\"{key}\"{value}"));
         for (majors, of_bare, of_off) in [([12, 18], &*on, &*off), ([11, 19], &*bare, "")] {
-            for major in majors {
+            // Before 18 that one would be lost, and is refused.
+            for major in majors.into_iter().filter(|major| *major >= 18 || !key.ends_with("-lr")) {
                 check(FN, &bare, major, of_bare, 0);
                 check(FN, &on, major, &on, 0);
                 check(FN, &off, major, of_off, 0);

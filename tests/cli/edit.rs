@@ -31,9 +31,9 @@ fn places_and_functions_are_picked() {
     check(&["--remove", "arg1:noundef", "--remove", "arg1:nonnull"], &["@f - arg1 noundef"]);
     check(&["--remove", "tier", "-f", "café"], &[r#"@f - fn "tier"="hot""#]);
     check(&["--remove", r#""tier"="cold""#], &[]);
-    check(&["--remove", "nonnull", "-f", "g"], &["@g - arg0 nonnull"]);
+    check(&["--add", "cold", "-f", "g", "--calls"], &["@f call:0 of @g + fn cold", "@g + fn cold"]);
     check(
-        &["--remove", "nonnull", "-f", "g", "--calls"],
+        &["--remove", "nonnull", "-f", "g"],
         &["@f call:0 of @g - arg0 nonnull", "@g - arg0 nonnull"],
     );
     check(
@@ -54,20 +54,6 @@ fn a_retired_word_means_what_it_means_at_its_place() {
         .assert_fine("declare void @f(ptr readonly)\n");
     irattr(&["edit", "-", "--remove", "arg0:readonly"], source)
         .assert_fine("declare void @f(ptr) readonly\n");
-}
-
-#[test]
-fn a_retired_word_that_is_only_a_part_of_memory_gets_advice() {
-    let source = "declare void @f(ptr) argmemonly readonly\n";
-    for word in ["readonly", "argmemonly", "fn:readonly"] {
-        let outcome = irattr(&["edit", "-", "--remove", word], source);
-        assert_eq!((outcome.status, &*outcome.stdout), (0, source));
-        assert!(outcome.stderr.contains("`--remove memory`"), "{outcome:?}");
-    }
-    for quiet in ["arg0:readonly", "memory(none)", "cold"] {
-        irattr(&["edit", "-", "--remove", quiet], source).assert_fine(source);
-    }
-    irattr(&["edit", "-", "--remove", "memory"], source).assert_fine("declare void @f(ptr)\n");
 }
 
 #[test]

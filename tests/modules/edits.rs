@@ -151,7 +151,7 @@ define void @h(ptr H %p) {
 fn calls_are_those_of_the_picked_functions() {
     let with = |kept: &str| {
         let site = |text: String, mark| {
-            text.replace(&format!(" {mark}"), if kept.contains(mark) { " nonnull" } else { "" })
+            text.replace(&format!(" {mark}"), if kept.contains(mark) { " \"k\"" } else { "" })
         };
         ['F', 'H', 'C', 'D'].into_iter().fold(CALLS.to_owned(), site)
     };
@@ -163,7 +163,7 @@ fn calls_are_those_of_the_picked_functions() {
         (only("f").functions("h", |function| function.name() == "@h"), "CD"),
     ];
     for (edit, kept) in edits {
-        check(&edit.remove(None, Kind::NON_NULL), &with("FHCD"), &with(kept));
+        check(&edit.remove(None, "k"), &with("FHCD"), &with(kept));
     }
 }
 
@@ -231,7 +231,6 @@ fn what_cannot_be_done_is_refused_with_the_reason() {
         ),
         (without(&[Kind::NO_INLINE]), "@f: the edit would make a fault: function: `optnone`"),
         (only("s").add(ARG, &attrs("nonnull")), "parameter 0: `nonnull` needs a pointer"),
-        (only("s").remove(None, Kind::SPECULATABLE), "3:53: a call in @f: the edit would make"),
         (only("f").add(Place::Function, &attrs("align 8")), "`align` applies only to"),
         (only("f").add(ARG, &attrs("byval(%Opaque)")), "the edit would make a fault"),
         (only("f").add(ARG, &attrs("sret([1 x %U])")), "`%U`, which the module does not define"),
@@ -242,7 +241,7 @@ fn what_cannot_be_done_is_refused_with_the_reason() {
     }
     for allowed in [
         only("f").add(ARG, &attrs("byval(%T)")),
-        only("s").calls(true).remove(None, Kind::SPECULATABLE),
+        only("s").remove(None, Kind::SPECULATABLE),
         Edit::new().remove(Some(ARG), Kind::NON_NULL),
     ] {
         allowed.apply(text).unwrap();
@@ -336,9 +335,8 @@ fn strings_and_kinds_trade_places_between_22_and_23() {
 fn the_writer_the_target_and_the_site_decide_a_respelling() {
     let text = "target triple = \"aarch64\" declare void @f() memory(inaccessiblemem: read)";
     let to_23 = || Edit::new().for_release(Release::LLVM_23);
-    check(&to_23(), text, text);
-    let from_22 = to_23().reader(Reader::new().route(Release::LLVM_22));
-    check(&from_22, text, &text.replace("read)", "read, target_mem: read)"));
+    check(&to_23().reader(Reader::new().route(Release::LLVM_23)), text, text);
+    check(&to_23(), text, &text.replace("read)", "read, target_mem: read)"));
 
     let asm = r#"define void @f() { call void asm "", "*m"(i8* elementtype(i8) null) }"#;
     check(

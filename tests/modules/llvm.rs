@@ -1,6 +1,6 @@
 //! Against the real tools.
 
-use irattr::module::Edit;
+use irattr::module::{Edit, Reader};
 use irattr::{Attr, AttrList, AttrSet, Context, Kind};
 
 use crate::inputs;
@@ -95,7 +95,8 @@ fn typed_pointers_go_to_22_and_back() {
     let to =
         |major, text: &[u8]| Edit::new().for_release(release(major)).apply(text).unwrap().to_vec();
     verify(22, &to(22, &text));
-    let back = to(14, &to(22, &text));
+    let from_22 = Edit::new().reader(Reader::new().route(release(22))).for_release(release(14));
+    let back = from_22.apply(&to(22, &text)).unwrap().to_vec();
     verify(14, &back);
     assert!(rows(&read(back)) == rows(&read(text)));
 }

@@ -6,12 +6,14 @@ mod converted_programs;
 mod damaged;
 mod edits;
 mod flags;
+mod honoured;
 #[allow(dead_code)]
 #[path = "../../benches/support/inputs.rs"]
 mod inputs;
 mod instructions;
 mod llvm;
 mod model;
+mod origin;
 mod program;
 mod random_edits;
 mod reading;

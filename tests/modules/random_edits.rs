@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use irattr::module::{Edit, Module, Site};
-use irattr::rules::Rules;
+use irattr::rules::{Rules, abi_match};
 use irattr::text::Printer;
-use irattr::{Attr, AttrBuilder, AttrList, Context, Place};
+use irattr::{Attr, AttrBuilder, AttrList, Context, Kind, Place};
 
 use crate::support::{attrs, data, file, read, release, sites};
 
@@ -33,6 +33,9 @@ impl Case {
         let sets = module.lists().flat_map(AttrList::iter);
         let present =
             Vec::from_iter(sets.flat_map(|(place, set)| set.iter().map(move |it| (place, it))));
+        // Whether an `align` may go depends on its neighbours, which has tests of its own.
+        let present =
+            Vec::from_iter(present.into_iter().filter(|(_, it)| it.kind() != Some(Kind::ALIGN)));
         let functions =
             Vec::from_iter((0..rng.usize(..3)).map(|_| rng.choice(&names).unwrap().clone()));
         let step = |_| match rng.u8(..4) {
@@ -87,17 +90,20 @@ impl Case {
         list
     }
 
-    /// The list of every site, after the edit.
-    fn on_lists(&self, module: &Module) -> Vec<AttrList> {
+    /// The list of every site after the edit, but for the calls that only follow their callee.
+    fn on_lists(&self, module: &Module) -> Vec<Option<AttrList>> {
         let ctx = Context::new();
         let mut lists = Vec::new();
         for function in module.functions() {
             let callee = |call| module.callee_of(call).map(|callee| callee.name());
-            let calls = function.calls().iter().map(|call| self.calls && self.picks(callee(call)));
-            let picked = [self.picks(Some(function.name()))].into_iter().chain(calls);
-            lists.extend(function.sites().zip(picked).map(|(site, is_picked)| match is_picked {
-                true => self.on_list(&ctx, site.attrs()),
-                false => site.attrs().clone(),
+            let own = self.picks(Some(function.name()));
+            let own =
+                if own { self.on_list(&ctx, function.attrs()) } else { function.attrs().clone() };
+            lists.push(Some(own));
+            lists.extend(function.calls().iter().map(|call| match self.picks(callee(call)) {
+                true if self.calls => Some(self.on_list(&ctx, call.attrs())),
+                true if callee(call).is_some() => None,
+                _ => Some(call.attrs().clone()),
             }));
         }
         lists
@@ -106,6 +112,17 @@ impl Case {
 
 fn fault_count(module: &Module) -> usize {
     sites(module).map(|site| Rules::ANY.verify(site.attrs(), site.signature().unwrap()).len()).sum()
+}
+
+/// How many direct calls pass an argument otherwise than their callee takes it.
+fn disagreeing_calls(module: &Module) -> usize {
+    let disagrees = |call: &&Site| {
+        let Some(callee) = module.callee_of(call) else { return false };
+        let signature = callee.site().signature().unwrap();
+        let params = (0..).take_while(|&at| signature.type_at(Place::Param(at)).is_some()).count();
+        abi_match(call.attrs(), callee.attrs(), params as u32).is_err()
+    };
+    sites(module).filter(disagrees).count()
 }
 
 /// The lines that can hold no attribute, which no edit may touch.
@@ -126,14 +143,15 @@ pub(crate) fn check_random_edits(text: &[u8], count: u64, also_check: impl Fn(&[
         let edited = match case.edit().apply(text) {
             Ok(edited) => edited,
             Err(error) => {
-                let is_faulty = |(site, list): (&Site, _)| {
-                    !Rules::ANY.verify(list, site.signature().unwrap()).is_empty()
+                let is_faulty = |(site, list): (&Site, &Option<_>)| {
+                    list.iter()
+                        .any(|it| !Rules::ANY.verify(it, site.signature().unwrap()).is_empty())
                 };
                 let has_reason = sites(&old).zip(&expected).any(is_faulty)
                     || [
                         "there is no parameter",
                         "no function has a parameter",
-                        "`speculatable`",
+                        "must agree with",
                         "`immarg`",
                     ]
                     .iter()
@@ -144,8 +162,15 @@ pub(crate) fn check_random_edits(text: &[u8], count: u64, also_check: impl Fn(&[
         };
         let new_text = edited.to_vec();
         let new = read(&new_text);
-        assert!(sites(&new).map(Site::attrs).eq(&expected), "seed {seed}");
-        assert_eq!(edited.is_changed(), !sites(&old).map(Site::attrs).eq(&expected), "seed {seed}");
+        let is_expected =
+            |(site, list): (&Site, &Option<_>)| list.iter().all(|it| it == site.attrs());
+        assert!(sites(&new).zip(&expected).all(is_expected), "seed {seed}");
+        assert_eq!(
+            edited.is_changed(),
+            !sites(&old).map(Site::attrs).eq(sites(&new).map(Site::attrs)),
+            "seed {seed}"
+        );
+        assert!(disagreeing_calls(&new) <= disagreeing_calls(&old), "seed {seed}");
         assert_eq!(edited.is_changed(), new_text != text, "seed {seed}");
         assert!(
             new.globals().iter().map(|it| it.attrs()).eq(old.globals().iter().map(|it| it.attrs()))

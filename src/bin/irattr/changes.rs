@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use irattr::{AttrBuilder, Context, Error, Kind, Place};
+use irattr::{Context, Error, Kind, Place};
 
 use crate::filter::{Wanted, complaint};
 
@@ -12,7 +12,7 @@ pub(crate) struct Removal {
     pub(crate) place: Option<Place>,
     pub(crate) what: Wanted,
     /// As it was typed, if on a function it is a retired word that is now a part of `memory`.
-    memory_word: Option<String>,
+    pub(crate) memory_word: Option<String>,
 }
 
 impl Removal {
@@ -20,7 +20,7 @@ impl Removal {
     pub(crate) fn advice_if_unused(&self) -> Option<String> {
         match (&self.memory_word, &self.what) {
             (Some(word), _) => Some(format!(
-                "`{word}` matched nothing: on a function it is a part of `memory`, which `--remove memory` removes"
+                "`{word}` matched nothing: since LLVM 16, on a function it is a part of `memory`, which `--remove memory` removes"
             )),
             (None, Wanted::Word(word)) => Some(format!(
                 "`{word}` is neither a kind of attribute nor a string key of the functions that are edited"
@@ -34,7 +34,8 @@ impl Removal {
 #[derive(Clone)]
 pub(crate) struct Addition {
     pub(crate) place: Place,
-    pub(crate) attrs: AttrBuilder,
+    /// As they were typed, since an old spelling means something else in an edit.
+    pub(crate) words: String,
 }
 
 /// Splits off `PLACE:`. A colon in quotes or parentheses belongs to the attribute.
@@ -77,7 +78,7 @@ impl FromStr for Addition {
         let (place, text) = split_place(text)?;
         let place = place.unwrap_or(Place::Function);
         match Context::new().parse(place, text) {
-            Ok(set) => Ok(Addition { place, attrs: set.to_builder() }),
+            Ok(_) => Ok(Addition { place, words: text.to_owned() }),
             Err(error) => Err(complaint(&error)),
         }
     }

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use irattr::Error;
 use irattr::module::{Edit, Edited, Reader, Skipped};
 use irattr::rules::Loss;
 use serde::Serialize;
@@ -49,7 +50,7 @@ struct Outcome {
 
 pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
     let was_found = Vec::from_iter(args.remove.iter().map(|_| AtomicBool::new(false)));
-    let edit = edit(args, reader, &was_found);
+    let edit = edit(args, reader, &was_found).map_err(io::Error::other)?;
     let files = if args.in_place { replaceable(&args.files, output) } else { args.files.clone() };
     let mut report = Report::default();
     let batches = divide(&files);
@@ -78,6 +79,8 @@ pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::R
             }
         }
         let unused = args.remove.iter().zip(&was_found).filter(|(_, found)| !found.load(Relaxed));
+        // The library removes a word about memory unseen, so only a lack of change shows it unused.
+        let unused = unused.filter(|(removal, _)| removal.memory_word.is_none() || !report.changed);
         for warning in unused.filter_map(|(removal, _)| removal.advice_if_unused()) {
             output.warn(warning);
         }
@@ -85,7 +88,11 @@ pub(crate) fn run(args: &EditArgs, reader: Reader, output: &mut Output) -> io::R
     if output.is_json { output.json(report) } else { Ok(()) }
 }
 
-fn edit<'a>(args: &'a EditArgs, reader: Reader, was_found: &'a [AtomicBool]) -> Edit<'a> {
+fn edit<'a>(
+    args: &'a EditArgs,
+    reader: Reader,
+    was_found: &'a [AtomicBool],
+) -> Result<Edit<'a>, Error> {
     let mut edit =
         Edit::new().reader(reader).calls(args.calls).attributes_only(args.attributes_only);
     for pattern in &args.function {
@@ -93,16 +100,17 @@ fn edit<'a>(args: &'a EditArgs, reader: Reader, was_found: &'a [AtomicBool]) -> 
             pattern.matches(function.name(), &function.symbol())
         });
     }
-    for (Removal { place, what, .. }, was_found) in args.remove.iter().zip(was_found) {
+    for (Removal { place, what, memory_word }, was_found) in args.remove.iter().zip(was_found) {
         edit = edit.remove_if(*place, |attr| {
             was_found.fetch_or(what.matches(attr), Relaxed);
             what.matches(attr)
         });
+        edit = memory_word.iter().try_fold(edit, |edit, word| edit.remove_memory_word(word))?;
     }
-    for Addition { place, attrs } in &args.add {
-        edit = edit.add(*place, attrs);
+    for Addition { place, words } in &args.add {
+        edit = edit.add_words(*place, words)?;
     }
-    args.llvm.into_iter().fold(edit, Edit::for_release)
+    Ok(args.llvm.into_iter().fold(edit, Edit::for_release))
 }
 
 /// The regular files among `paths`. One that has several names there is edited once.

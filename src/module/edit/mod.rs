@@ -2,23 +2,32 @@
 //!
 //! An edit is worked out on the lists, and only then on the text:
 //!
-//! 1. `lists` gives each site its new list, and refuses what would be a fault.
-//! 2. `spelling` says which attributes of a set must be written anew, and how.
-//! 3. `planner` turns that into patches, with `run`, and into the versions that `groups` must have.
-//! 4. `patch` applies patches while the text is written out.
+//! 1. `destination` settles the release that is written for, and `scope` the sites.
+//! 2. `lists` gives each site its new list, by `steps` and, for the calls of an edited function, by
+//!    `following`. `sites` refuses it if it has one of the `faults`.
+//! 3. `spelling` says which attributes of a set must be written anew, and how.
+//! 4. `planner` turns that into patches, with `run`, into the versions that `groups` must have, and
+//!    into the flags of a `summary`.
+//! 5. `patch` applies patches while the text is written out.
 //!
 //! Sites that are alike share each of these steps.
 
+mod destination;
 mod edited;
 mod encoding;
+mod faults;
+mod following;
 mod groups;
 mod lists;
 mod patch;
 mod planner;
 mod request;
 mod run;
+mod scope;
+mod sites;
 mod spelling;
 mod steps;
+mod summary;
 
 pub use edited::Edited;
 pub use request::Edit;

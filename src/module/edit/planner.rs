@@ -4,26 +4,29 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 
 use super::groups::{Groups, Version};
-use super::lists::{ListEditor, Scope, blame};
 use super::patch::{self, Patch, Script};
 use super::run::{Patched, Run};
-use super::spelling::Respelling;
+use super::scope::{Extent, Scope, blame};
+use super::sites::{Frees, SiteEditor, Situation};
+use super::spelling::{Outcome, Respelling};
+use super::summary;
 use crate::module::interner::Interner;
 use crate::module::ll::{GroupText, Outline};
 use crate::module::model::Module;
-use crate::module::site::{Facts, Site};
+use crate::module::site::{Callee, Facts, Site};
 use crate::module::source::{Source, What, Written};
 use crate::module::symbols::Function;
 use crate::rules::Loss;
-use crate::{AttrList, AttrSet, Context, Error, ErrorKind, Place, Release, SiteKind};
+use crate::{AttrBuilder, AttrList, AttrSet, Context, Error, ErrorKind, Kind, Place, SiteKind};
 
 /// What is done to each of the sites that are alike.
 #[derive(Default)]
 struct Plan {
+    /// The list before it is respelled.
+    new: AttrList,
     patches: Vec<Patch>,
     /// Each `#N`, with its number and the version of the group that it must become.
     group_uses: Vec<(Range<usize>, u64, usize)>,
@@ -32,41 +35,60 @@ struct Plan {
     site_count: usize,
 }
 
+/// All that the respelling of a set depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct SetChange {
+    site: SiteKind,
+    place: Place,
+    old: AttrSet,
+    new: AttrSet,
+    is_edited: bool,
+    may_free: bool,
+    unfit: Option<Kind>,
+}
+
+impl SetChange {
+    /// For a set that the edit does not touch, and of whose value nothing is known.
+    fn none(site: SiteKind, place: Place, set: &AttrSet) -> SetChange {
+        let (old, new) = (set.clone(), set.clone());
+        SetChange { site, place, old, new, is_edited: false, may_free: false, unfit: None }
+    }
+}
+
 pub(super) struct Planner<'a> {
     ctx: &'a Context,
     text: &'a [u8],
     module: &'a Module,
     outline: &'a Outline,
-    release: Option<Release>,
-    lists: ListEditor<'a>,
+    editor: SiteEditor<'a>,
     groups: Groups<'a>,
-    respellings: Vec<Respelling>,
-    /// By the old set and the new.
-    respelling_indexes: HashMap<(SiteKind, Place, [AttrSet; 2]), usize>,
+    /// Each with the set as the reader will see it, if the whole module is respelled.
+    respellings: Vec<(Respelling, AttrSet)>,
+    respelling_indexes: HashMap<SetChange, usize>,
     /// The version of each group, by the respelling and all the function attributes of a site.
     versions: HashMap<(usize, Vec<&'a What>), HashMap<u64, usize>>,
     plans: Vec<Plan>,
-    /// By what sites share, whether they are edited, and whether their callee is.
-    plan_indexes: HashMap<(*const Facts, bool, bool), usize>,
+    plan_indexes: HashMap<(*const Facts, Situation), usize>,
     /// Where each site starts, with its plan.
     sites: Vec<(usize, usize)>,
+    /// For the summary, if the module has one.
+    outcomes: Vec<summary::Outcome<'a>>,
 }
 
 impl<'a> Planner<'a> {
     pub(super) fn new(
+        ctx: &'a Context,
         text: &'a [u8],
         module: &'a Module,
         outline: &'a Outline,
-        release: Option<Release>,
-        lists: ListEditor<'a>,
+        editor: SiteEditor<'a>,
     ) -> Planner<'a> {
         Planner {
-            ctx: lists.ctx,
+            ctx,
             text,
             module,
             outline,
-            release,
-            lists,
+            editor,
             groups: Groups::new(text, outline),
             respellings: Vec::new(),
             respelling_indexes: HashMap::new(),
@@ -74,43 +96,108 @@ impl<'a> Planner<'a> {
             plans: Vec::new(),
             plan_indexes: HashMap::new(),
             sites: Vec::new(),
+            outcomes: Vec::new(),
         }
     }
 
     /// Plans for every site, edited or not, since it may share a group with one that is.
     pub(super) fn sites(&mut self, scope: &Scope<'_>) -> Result<(), Error> {
-        let module = self.module;
-        for (function, &is_picked) in module.functions().iter().zip(scope.picked) {
-            self.site(function, function.site(), is_picked, false)?;
+        let (module, has_summary) = (self.module, !self.outline.summary.is_empty());
+        let frees = Frees::of(module);
+        for (index, function) in module.functions().iter().enumerate() {
+            let header = Situation {
+                extent: scope.of_function(index),
+                is_definition: function.is_definition(),
+                callee: None,
+                tail_caller: None,
+                may_free: [frees.inside[index], frees.in_a_caller[index]],
+            };
+            let own = self.site(function, function.site(), header)?;
+            let mut starts_to_throw = false;
             for call in function.calls() {
                 let callee = module.callee_index(call);
-                let callee_is_picked = callee.map_or(scope.is_whole_module, |it| scope.picked[it]);
-                self.site(function, call, scope.calls && callee_is_picked, callee_is_picked)?;
+                let is_special = |&callee: &usize| {
+                    matches!(call.callee(), Some(Callee::Alias(_)))
+                        || module.functions()[callee].is_intrinsic()
+                };
+                let situation = Situation {
+                    extent: scope.of_call(callee),
+                    is_definition: false,
+                    callee: callee.filter(is_special),
+                    tail_caller: call.facts.is_must_tail.then_some((index, header.extent)),
+                    may_free: [false, frees.inside[index]],
+                };
+                let plan = self.site(function, call, situation)?;
+                starts_to_throw |= has_summary && self.starts_to_throw(call, plan, scope);
             }
+            let outcome = || summary::Outcome {
+                function,
+                list: self.plans[own].new.clone(),
+                starts_to_throw,
+            };
+            self.outcomes.extend(has_summary.then(outcome));
         }
         Ok(())
     }
 
+    /// Whether the call or its callee loses `nounwind`.
+    fn starts_to_throw(&mut self, call: &Site, plan: usize, scope: &Scope<'_>) -> bool {
+        let loses_it = |old: &AttrList, new: &AttrList| {
+            old.has(Place::Function, Kind::NO_UNWIND) && !new.has(Place::Function, Kind::NO_UNWIND)
+        };
+        loses_it(call.attrs(), &self.plans[plan].new)
+            || self.module.callee_index(call).is_some_and(|index| {
+                let callee = &self.module.functions()[index];
+                let new = self.editor.lists.of_function(callee, scope.of_function(index));
+                !callee.is_intrinsic() && loses_it(callee.attrs(), &new)
+            })
+    }
+
+    /// Returns the index of the site's plan.
     fn site(
         &mut self,
-        function: &Function,
+        function: &'a Function,
         site: &'a Site,
-        is_edited: bool,
-        callee_is_edited: bool,
-    ) -> Result<(), Error> {
-        let Some(source) = site.facts.source.as_deref() else { return Ok(()) };
-        let key = (Arc::as_ptr(&site.facts), is_edited, callee_is_edited);
+        situation: Situation,
+    ) -> Result<usize, Error> {
+        let key = (Arc::as_ptr(&site.facts), situation);
         let index = match self.plan_indexes.get(&key) {
             Some(index) => *index,
             None => {
-                let new = self.lists.new_list(self.module, site, is_edited, callee_is_edited);
-                let plan = new.and_then(|new| self.plan(site.kind(), source, site.attrs(), &new));
-                let index = plan.map_err(|error| blame(error, function, site))?;
+                let index = self.plan_site(function, site, situation);
+                let index = index.map_err(|error| blame(error, function, site))?;
                 *self.plan_indexes.entry(key).or_insert(index)
             }
         };
         self.follow(site.start(), index);
-        Ok(())
+        Ok(index)
+    }
+
+    fn plan_site(
+        &mut self,
+        function: &'a Function,
+        site: &'a Site,
+        situation: Situation,
+    ) -> Result<usize, Error> {
+        let (new, signature) = self.editor.edit(function, site, situation)?;
+        let source =
+            site.facts.source.as_deref().expect("text that is read for editing has positions");
+        let changes = places(source, &new).map(|place| SetChange {
+            new: new.get(place).clone(),
+            is_edited: situation.extent != Extent::Nothing,
+            may_free: situation.may_free[usize::from(place == Place::Return)],
+            unfit: site.signature().and_then(|it| self.editor.unfit_kind(it.type_at(place)?)),
+            ..SetChange::none(site.kind(), place, site.attrs().get(place))
+        });
+        let changes = Vec::from_iter(changes);
+        let index = self.plan(source, &changes)?;
+        if let Some(signature) = signature.filter(|_| self.editor.destination.respells) {
+            let sets = self.plans[index].respellings.iter().map(|&at| &self.respellings[at].1);
+            let list = AttrList::from_sets(self.ctx, changes.iter().map(|it| it.place).zip(sets));
+            self.editor.check_respelled(&list, &signature)?;
+        }
+        self.plans[index].new = new;
+        Ok(index)
     }
 
     fn follow(&mut self, start: usize, index: usize) {
@@ -121,27 +208,20 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn plan(
-        &mut self,
-        kind: SiteKind,
-        source: &'a Source,
-        old: &AttrList,
-        new: &AttrList,
-    ) -> Result<usize, Error> {
-        let written = source.written.iter().filter(|item| item.what != What::Start);
-        let places = written.map(|item| item.place).chain(new.iter().map(|(place, _)| place));
+    fn plan(&mut self, source: &'a Source, changes: &[SetChange]) -> Result<usize, Error> {
         let mut plan = Plan::default();
-        for place in BTreeSet::from_iter(places) {
-            let sets = [old, new].map(|list| list.get(place));
-            let index = self.respelling(kind, place, sets)?;
-            let is_of_function = (kind, place) == (SiteKind::Function, Place::Function);
+        for change @ &SetChange { site, place, .. } in changes {
+            let index = self.respelling(change)?;
+            let is_of_function = (site, place) == (SiteKind::Function, Place::Function);
             let written = source.at(place);
             let has_group = self.use_groups(index, written, is_of_function, &mut plan);
             // What is new goes into a group if there is one, as LLVM would print it.
             let here: HashSet<_> = written.iter().map(|item| &item.what).collect();
-            let is_missing = |what: &What| !has_group && !here.contains(what);
+            let (respelling, _) = &self.respellings[index];
+            let wanted = (!has_group).then(|| respelling.wanted(false)).into_iter().flatten();
             let run = Run { written, in_group: false, is_of_function };
-            let patched = run.patch(&self.respellings[index], is_missing).ok_or_else(|| {
+            let patched = run.patch(respelling, wanted.filter(|(what, _)| !here.contains(what)));
+            let patched = patched.ok_or_else(|| {
                 Error::of(ErrorKind::InvalidValue, format!("{place} cannot have attributes"))
             })?;
             plan.patches.extend(patched.patches);
@@ -151,21 +231,19 @@ impl<'a> Planner<'a> {
         Ok(self.plans.len() - 1)
     }
 
-    fn respelling(
-        &mut self,
-        kind: SiteKind,
-        place: Place,
-        sets @ [old, new]: [&AttrSet; 2],
-    ) -> Result<usize, Error> {
-        Ok(match self.respelling_indexes.entry((kind, place, sets.map(AttrSet::clone))) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(entry) => {
-                let target =
-                    self.release.map(|release| self.module.route().site(kind).reader(release));
-                self.respellings.push(Respelling::new(place, old, new, target)?);
-                *entry.insert(self.respellings.len() - 1)
-            }
-        })
+    fn respelling(&mut self, change: &SetChange) -> Result<usize, Error> {
+        if let Some(known) = self.respelling_indexes.get(change) {
+            return Ok(*known);
+        }
+        let SetChange { site, place, ref old, ref new, is_edited, may_free, unfit } = *change;
+        let mut destination = self.editor.destination;
+        (destination.route.site, destination.route.may_free) = (Some(site), Some(may_free));
+        let added = if is_edited { self.editor.lists.additions(place) } else { AttrBuilder::new() };
+        let respelling =
+            Respelling::new(&Outcome { place, old, new, added: &added, unfit }, destination)?;
+        let respelled = self.ctx.intern(&respelling.respelled);
+        self.respellings.push((respelling, respelled));
+        Ok(*self.respelling_indexes.entry(change.clone()).or_insert(self.respellings.len() - 1))
     }
 
     /// Notes in `plan` which version of each group the site needs, and returns whether it uses any.
@@ -190,9 +268,11 @@ impl<'a> Planner<'a> {
             let in_groups = used.iter().flat_map(|(_, group)| &group.source.written);
             let anywhere: HashSet<_> = written.iter().chain(in_groups).map(|it| &it.what).collect();
             let version = |&(at, group): &(usize, &GroupText)| {
-                let is_missing = |what: &What| at == last && !anywhere.contains(what);
+                let (respelling, _) = &respellings[respelling];
+                let wanted = (at == last).then(|| respelling.wanted(true)).into_iter().flatten();
                 let run = Run { written: &group.source.written, in_group: true, is_of_function };
-                let patched = run.patch(&respellings[respelling], is_missing);
+                let patched =
+                    run.patch(respelling, wanted.filter(|(what, _)| !anywhere.contains(what)));
                 (group.number, groups.versions.number(&version_of(text, at, group, patched)))
             };
             used.iter().map(version).collect()
@@ -206,11 +286,14 @@ impl<'a> Planner<'a> {
     /// Returns the patches, and each loss with the number of sites that have it.
     pub(super) fn finish(mut self) -> Result<(Script, Vec<(Loss, usize)>), Error> {
         for (global, (start, source)) in self.module.globals().iter().zip(&self.outline.variables) {
-            let plan = self.plan(SiteKind::Variable, source, &global.list, &global.list);
+            let unchanged =
+                |place| SetChange::none(SiteKind::Variable, place, global.list.get(place));
+            let plan =
+                self.plan(source, &Vec::from_iter(places(source, &global.list).map(unchanged)));
             let plan = plan.map_err(|error| error.within(global.name()).at(*start..*start))?;
             self.follow(*start, plan);
         }
-        if self.release.is_some() {
+        if self.editor.destination.respells {
             self.respell_unused_groups()?;
         }
         let losses = self.count_losses();
@@ -229,6 +312,7 @@ impl<'a> Planner<'a> {
             }
             patch::sort(run);
         }
+        summary::update(self.text, &self.outline.summary, &self.outcomes, &mut script);
         let Script { runs, uses } = &mut script;
         uses.retain(|&(start, run)| runs[run].iter().any(|it| it.changes(&self.text[start..])));
         // New groups may go where the next definition starts, and then come before it.
@@ -240,11 +324,14 @@ impl<'a> Planner<'a> {
     fn respell_unused_groups(&mut self) -> Result<(), Error> {
         for (at, group) in self.groups.unused() {
             let set = self.ctx.intern(&group.attrs);
-            let index = self.respelling(SiteKind::Function, Place::Function, [&set, &set]);
+            let index =
+                self.respelling(&SetChange::none(SiteKind::Function, Place::Function, &set));
             let index = index.map_err(|error| error.at(group.span.clone()))?;
             let here: HashSet<_> = group.source.written.iter().map(|item| &item.what).collect();
             let run = Run { written: &group.source.written, in_group: true, is_of_function: true };
-            let patched = run.patch(&self.respellings[index], |what| !here.contains(what));
+            let (respelling, _) = &self.respellings[index];
+            let patched =
+                run.patch(respelling, respelling.wanted(true).filter(|(it, _)| !here.contains(it)));
             self.groups.versions.number(&version_of(self.text, at, group, patched));
         }
         Ok(())
@@ -256,7 +343,9 @@ impl<'a> Planner<'a> {
             plan.respellings.iter().for_each(|&index| site_counts[index] += plan.site_count);
         }
         let (mut losses, mut counts) = (Interner::default(), Vec::new());
-        for (respelling, sites) in self.respellings.iter().zip(site_counts).filter(|it| it.1 > 0) {
+        for ((respelling, _), sites) in
+            self.respellings.iter().zip(site_counts).filter(|it| it.1 > 0)
+        {
             for loss in &respelling.losses {
                 let number = losses.number(loss);
                 counts.resize(losses.values().len(), 0);
@@ -265,6 +354,13 @@ impl<'a> Planner<'a> {
         }
         losses.into_values().into_iter().zip(counts).collect()
     }
+}
+
+/// The places at which a site has text, or needs some for `list`.
+fn places(source: &Source, list: &AttrList) -> impl Iterator<Item = Place> + use<> {
+    let written = source.written.iter().filter(|item| item.what != What::Start);
+    BTreeSet::from_iter(written.map(|item| item.place).chain(list.iter().map(|(place, _)| place)))
+        .into_iter()
 }
 
 /// Every group has a place to add attributes, so `patched` is always there.

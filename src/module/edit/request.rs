@@ -1,18 +1,27 @@
 //! What the caller asks for.
 
 use std::fmt;
+use std::sync::Arc;
 
+use super::destination::Destination;
 use super::edited::Edited;
 use super::encoding::Encoding;
-use super::lists::{ListEditor, Scope, check_named_params, define_added_types};
+use super::lists::ListEditor;
 use super::planner::Planner;
+use super::scope::{Scope, check_named_params, define_added_types};
+use super::sites::SiteEditor;
 use super::steps::Step;
 use crate::module::ll;
 use crate::module::model::Module;
 use crate::module::options::Options;
 use crate::module::reader::{Reader, is_bitcode};
 use crate::module::symbols::Function;
-use crate::{Attr, AttrBuilder, Attrs, Context, Error, ErrorKind, Place, Release, Route, Selector};
+use crate::releases::Spellings;
+use crate::text::Parser;
+use crate::text::grammar::{Dialect, Grammar, Read, Run};
+use crate::{
+    Attr, AttrBuilder, Attrs, Context, Error, ErrorKind, Kind, Place, Release, Route, Selector,
+};
 
 type Picker<'a> = Box<dyn Fn(&Function) -> bool + Send + Sync + 'a>;
 
@@ -22,6 +31,9 @@ type Picker<'a> = Box<dyn Fn(&Function) -> bool + Send + Sync + 'a>;
 /// Removals and additions apply in the order given, to every function unless some are
 /// [picked](Self::functions). A group that an edited site shares with another is split, and one
 /// that is left empty or unused goes. Global variables are only ever [respelled](Self::for_release).
+///
+/// What is added is spelled for the release that [wrote](crate::module::Module::writer) the module.
+/// The direct calls of an edited function lose the promises that it loses, and follow its ABI.
 /// One edit may be applied to many files, from any thread.
 ///
 /// ```
@@ -52,6 +64,8 @@ pub struct Edit<'a> {
     pickers: Vec<(String, Picker<'a>)>,
     calls: bool,
     steps: Vec<Step<'a>>,
+    /// Those of the additions that came as text.
+    spellings: Spellings,
     release: Option<Release>,
     is_attributes_only: bool,
 }
@@ -81,14 +95,15 @@ impl<'a> Edit<'a> {
         self
     }
 
-    /// Sets whether the calls *of* the picked functions are edited too, or every call if none is
-    /// picked. A call through an alias counts.
+    /// Sets whether the calls *of* the picked functions get the whole edit too, or every call if
+    /// none is picked. A call through an alias counts.
     #[must_use]
     pub fn calls(self, calls: bool) -> Edit<'a> {
         Edit { calls, ..self }
     }
 
-    /// Removes a kind, a key or a mask from `place`, or from every place.
+    /// Removes a kind, a key or a mask from `place`, or from every place. An `align` stays where it
+    /// is no mere promise, as beside `byval`.
     #[must_use]
     pub fn remove(
         mut self,
@@ -96,7 +111,7 @@ impl<'a> Edit<'a> {
         what: impl Selector + Send + Sync + 'a,
     ) -> Edit<'a> {
         let remove = move |attrs: &mut AttrBuilder| _ = attrs.remove_selection(what.selection());
-        self.steps.push(Step::Remove(place, Box::new(remove)));
+        self.steps.push(Step::Remove(place, Arc::new(remove)));
         self
     }
 
@@ -108,17 +123,57 @@ impl<'a> Edit<'a> {
         unwanted: impl Fn(&Attr) -> bool + Send + Sync + 'a,
     ) -> Edit<'a> {
         let remove = move |attrs: &mut AttrBuilder| _ = attrs.retain(|attr| !unwanted(attr));
-        self.steps.push(Step::Remove(place, Box::new(remove)));
+        self.steps.push(Step::Remove(place, Arc::new(remove)));
         self
     }
 
-    /// Adds `attrs` at `place`. A kind or key that is there gets the new value.
+    /// Removes one of the words, such as `readonly` or `argmemonly`, that functions had before
+    /// `memory`, and leaves the other. It does nothing to a module that is from after those words.
     ///
-    /// They are spelled as `Display` does, so an older module also needs [`for_release`](Self::for_release).
+    /// # Errors
+    /// Fails if `word` is no such word.
+    pub fn remove_memory_word(mut self, word: &str) -> Result<Edit<'a>, Error> {
+        let effects = Parser::new(Place::Function).parse(word)?.memory();
+        let effects = effects.filter(|_| !word.contains([' ', '('])).ok_or_else(|| {
+            Error::new(format!(
+                "expected a word such as `readonly`, found `{}`",
+                word.escape_debug()
+            ))
+        })?;
+        self.steps.push(Step::RemoveMemoryWord(effects));
+        Ok(self)
+    }
+
+    /// Adds `attrs` at `place`. A kind or key that is there gets the new value.
     #[must_use]
     pub fn add(mut self, place: Place, attrs: &Attrs) -> Edit<'a> {
         self.steps.push(Step::Add(place, Box::new(attrs.to_builder())));
         self
+    }
+
+    /// Adds attributes as a person typed them, where the spelling says something too. Words such as
+    /// `argmemonly` narrow what a function may do with memory, and do not replace it. And a module
+    /// that leaves its release open gets these spellings, if it can be of a release that has them.
+    ///
+    /// # Errors
+    /// Fails if `text` is not attributes that may stand at `place`.
+    pub fn add_words(mut self, place: Place, text: &str) -> Result<Edit<'a>, Error> {
+        let mut attrs = Parser::new(place).parse(text)?;
+        let (mut grammar, mut run) =
+            (Grammar::new(text.as_bytes(), Dialect::Module), Run::new(Some(place)));
+        let (mut first, mut has_memory_words) = (grammar.lexer.token, false);
+        while let Some(read) = grammar.attribute(&mut run)? {
+            if let Read::Kind(kind) = read {
+                self.spellings.note_attribute(kind, grammar.lexer.since(first.start));
+                has_memory_words |= kind == Kind::MEMORY && first.text != kind.name().as_bytes();
+            }
+            first = grammar.lexer.token;
+        }
+        if let Some(effects) = attrs.memory().filter(|_| has_memory_words) {
+            attrs.remove(Kind::MEMORY);
+            self.steps.push(Step::AddMemoryWords(effects));
+        }
+        Ok(self.add(place, &attrs))
     }
 
     /// Respells every attribute of the module for `release`, after the other changes, as
@@ -143,8 +198,8 @@ impl<'a> Edit<'a> {
     ///
     /// # Errors
     /// Fails if the text cannot be read or is bitcode, if no function is picked, if a parameter is
-    /// missing, if the result has a fault that the text lacked, and if the release has no sound
-    /// form of an attribute. For UTF-16, a span counts the bytes of the text in UTF-8.
+    /// missing, if the result has a fault that the text lacked, if the release cannot express
+    /// an addition, and if it would lose a protection or an ABI. For UTF-16, a span counts the bytes of the text in UTF-8.
     pub fn apply<'s>(&self, contents: &'s [u8]) -> Result<Edited<'s>, Error> {
         if is_bitcode(contents) {
             let message = "bitcode cannot be edited: run `llvm-dis` first, and edit the text";
@@ -161,8 +216,13 @@ impl<'a> Edit<'a> {
         check_named_params(&self.steps, &module, &scope).map_err(|error| error.located(&text))?;
         define_added_types(&self.steps, &mut outline)?;
 
-        let lists = ListEditor::new(&ctx, &self.steps, std::mem::take(&mut outline.types));
-        let mut planner = Planner::new(&text, &module, &outline, self.release, lists);
+        let destination = Destination::new(&module, self.release, self.spellings);
+        let steps = destination.translate(&self.steps, &module)?;
+        let lists =
+            ListEditor::new(&ctx, &module, &steps, destination.protections_of_flags(&module)?);
+        let editor =
+            SiteEditor::new(&text, &module, destination, lists, std::mem::take(&mut outline.types));
+        let mut planner = Planner::new(&ctx, &text, &module, &outline, editor);
         planner.sites(&scope).map_err(|error| error.located(&text))?;
         let (script, losses) = planner.finish().map_err(|error| error.located(&text))?;
         let (writer, skipped, dropped) = (module.writer(), module.skipped, Vec::new());
@@ -200,6 +260,7 @@ impl fmt::Debug for Edit<'_> {
             .field("functions", &Vec::from_iter(self.pickers.iter().map(|(label, _)| label)))
             .field("calls", &self.calls)
             .field("release", &self.release)
+            .field("attributes_only", &self.is_attributes_only)
             .finish_non_exhaustive()
     }
 }

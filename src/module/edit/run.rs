@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::patch::{self, Patch};
-use super::spelling::Respelling;
+use super::spelling::{Respelling, Words};
 use crate::Kind;
 use crate::module::source::{What, Written};
 
@@ -24,12 +24,12 @@ pub(super) struct Patched {
 }
 
 impl Run<'_> {
-    /// Rewrites what is written, and adds each wanted attribute that `is_missing` accepts. Returns
-    /// `None` if there is no place to add one.
-    pub(super) fn patch(
+    /// Rewrites what is written, and adds the attributes that are `missing`. Returns `None` if there
+    /// is no place to add one.
+    pub(super) fn patch<'w>(
         &self,
         respelling: &Respelling,
-        is_missing: impl Fn(&What) -> bool,
+        missing: impl Iterator<Item = (&'w What, &'w Words)>,
     ) -> Option<Patched> {
         let mut patches = Vec::new();
         let mut staying = Vec::new();
@@ -58,7 +58,7 @@ impl Run<'_> {
 
         // Each goes after the nearest that LLVM prints before it, so that a sorted run stays sorted.
         staying.sort_by_key(|item| &item.what);
-        for (what, words) in respelling.wanted(self.in_group).filter(|(what, _)| is_missing(what)) {
+        for (what, words) in missing {
             let before = staying[..staying.partition_point(|item| item.what < *what)].last()?;
             patches.push(Patch::new(before.span.end..before.span.end, words.join(" ")));
             is_empty = false;

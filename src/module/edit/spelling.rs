@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::destination::Destination;
 use crate::module::source::What;
 use crate::rules::Loss;
 use crate::text::Printer;
@@ -24,50 +25,102 @@ pub(super) struct Respelling {
     /// The type attributes that have their old value.
     same_types: Vec<Kind>,
     pub(super) losses: Vec<Loss>,
+    /// With a release, the set as that will read it.
+    pub(super) respelled: AttrBuilder,
+}
+
+/// What happens to the set at one place.
+pub(super) struct Outcome<'a> {
+    pub(super) place: Place,
+    pub(super) old: &'a Attrs,
+    pub(super) new: &'a Attrs,
+    /// What the edit adds here, in the reader's own terms.
+    pub(super) added: &'a Attrs,
+    /// A promise that the reader would refuse on the type of this value.
+    pub(super) unfit: Option<Kind>,
 }
 
 impl Respelling {
-    /// Returns what turns the text of `old` into that of `new`, for `target` if there is one.
+    /// Returns what turns the text of the old set into that of the new.
     pub(super) fn new(
-        place: Place,
-        old: &Attrs,
-        new: &Attrs,
-        target: Option<Route>,
+        outcome: &Outcome<'_>,
+        destination: Destination,
     ) -> Result<Respelling, Error> {
+        let Outcome { place, old, new, added, unfit } = *outcome;
         let mut respelling = Respelling::default();
-        let spellings = [
-            (Printer::new(), &mut respelling.inline),
-            (Printer::group(), &mut respelling.in_group),
-        ];
-        let Some(route) = target else {
-            for (printer, changes) in spellings {
-                changes
-                    .extend(old.difference(new).iter().map(|attr| (What::of(&attr), Words::new())));
-                for attr in new.difference(old).iter() {
-                    changes.insert(What::of(&attr), vec![printer.print(AttrBuilder::from([attr]))]);
-                }
-            }
-            return Ok(respelling);
+        // What is written as it stands, and not converted from the writer's meaning.
+        let own = if destination.respells {
+            added.iter().filter(|attr| new.contains(attr)).collect()
+        } else {
+            new.difference(old)
         };
-        // Only a function's attributes can be in a group.
-        let count = if place == Place::Function { 2 } else { 1 };
-        for ((printer, changes), in_group) in spellings.into_iter().zip([false, true]).take(count) {
-            let printed = printer.print_for(route, place, new)?;
-            let mut kept = Vec::new();
+        if let Some(attr) = unfit.and_then(|kind| own.get(kind)) {
+            return Err(destination.cannot_express(&attr).within(place));
+        }
+        if destination.respells {
+            respelling.convert(outcome, destination.route)?;
+            respelling.losses.retain(|loss| !own.contains(loss.original()));
+            respelling.respelled.add_all(&own);
+        } else {
+            let gone = old.difference(new);
+            respelling.inline.extend(gone.iter().map(|attr| (What::of(&attr), Words::new())));
+            respelling.in_group = respelling.inline.clone();
+        }
+        for (printer, in_group) in printers(place) {
+            let mut words: BTreeMap<What, Words> = BTreeMap::new();
+            if destination.route.reader.is_some() {
+                let printed = printer.print_for(destination.own_route(), place, &own)?;
+                for (what, _, word) in split(printed.text(), place, in_group)? {
+                    words.entry(what).or_default().push(word.to_owned());
+                }
+            } else {
+                let print =
+                    |attr: Attr| (What::of(&attr), vec![printer.print(AttrBuilder::from([attr]))]);
+                words.extend(own.iter().map(print));
+            }
+            respelling.changes_mut(in_group).extend(words);
+        }
+        Ok(respelling)
+    }
+
+    /// Writes all of the new set for the reader of `route`.
+    fn convert(&mut self, outcome: &Outcome<'_>, route: Route) -> Result<(), Error> {
+        let Outcome { place, old, new, unfit, .. } = *outcome;
+        let mut fitting = new.to_builder();
+        unfit.into_iter().for_each(|kind| _ = fitting.remove(kind));
+        for (printer, in_group) in printers(place) {
+            let printed = printer.print_for(route, place, &fitting)?;
+            let (mut kept, mut read_back) = (Vec::new(), Vec::new());
             for (what, attr, word) in split(printed.text(), place, in_group)? {
                 // Every release spells a string alike, so one that stays keeps its own escapes.
-                if matches!(what, What::Key(_)) && attr.is_some_and(|attr| old.contains(&attr)) {
+                if matches!(what, What::Key(_)) && attr.as_ref().is_some_and(|it| old.contains(it))
+                {
                     kept.push(what);
                 } else {
-                    changes.entry(what).or_default().push(word.to_owned());
+                    self.changes_mut(in_group).entry(what).or_default().push(word.to_owned());
                 }
+                read_back.extend(attr);
             }
             kept.sort();
-            (respelling.kept, respelling.losses) = (Some(kept), printed.losses().to_vec());
+            (self.kept, self.losses) = (Some(kept), printed.losses().to_vec());
+            // A type may have been left out or respelled, and the signature describes the original.
+            let with_type = |attr: Attr| {
+                attr.kind()
+                    .filter(|it| new.type_of(*it).is_some())
+                    .and_then(|it| new.get(it))
+                    .unwrap_or(attr)
+            };
+            self.respelled = read_back.into_iter().map(with_type).collect();
         }
+        self.losses
+            .extend(unfit.and_then(|kind| new.get(kind)).map(|attr| Loss::new(place, attr, None)));
         let same_types = old.types().filter(|(kind, ty)| new.type_of(*kind) == Some(ty));
-        respelling.same_types = same_types.map(|(kind, _)| kind).collect();
-        Ok(respelling)
+        self.same_types = same_types.map(|(kind, _)| kind).collect();
+        Ok(())
+    }
+
+    fn changes_mut(&mut self, in_group: bool) -> &mut BTreeMap<What, Words> {
+        if in_group { &mut self.in_group } else { &mut self.inline }
     }
 
     fn changes(&self, in_group: bool) -> &BTreeMap<What, Words> {
@@ -101,6 +154,12 @@ impl Respelling {
     pub(super) fn wanted(&self, in_group: bool) -> impl Iterator<Item = (&What, &Words)> {
         self.changes(in_group).iter().filter(|(_, words)| !words.is_empty())
     }
+}
+
+/// Each printer that `place` needs, and whether it is that of groups, which hold no other place.
+fn printers(place: Place) -> impl Iterator<Item = (Printer<'static>, bool)> {
+    let of_groups = (place == Place::Function).then(|| (Printer::group(), true));
+    [(Printer::new(), false)].into_iter().chain(of_groups)
 }
 
 /// What one printed attribute counts as, what it reads back as, and its text.

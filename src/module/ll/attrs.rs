@@ -88,6 +88,8 @@ impl<'s> TextReader<'s, '_> {
             let first = self.grammar.lexer.token;
             match self.grammar.attribute(run) {
                 Ok(Some(Read::Kind(kind))) => {
+                    let text = self.grammar.lexer.since(first.start);
+                    self.draft.header.spellings.note_attribute(kind, text);
                     self.note_written(place, first.start, || What::Kind(kind))
                 }
                 Ok(Some(Read::String)) => {

@@ -11,6 +11,7 @@ use crate::module::model::{Module, Skipped};
 use crate::module::source::What;
 use crate::text::lexer::{Class, Token};
 use crate::text::scan::{end_of, find, may_start_prose, prose_end};
+use crate::types::Shape;
 use crate::{AttrBuilder, AttrList, AttrSet, Context, Error, ErrorKind, Kind, Place};
 
 /// Every `#7`, or every `!7`, outside strings and comments.
@@ -42,6 +43,11 @@ impl TextReader<'_, '_> {
         self.mark_groups_with_memory();
         let (text, header) = (self.grammar.lexer.source(), &mut self.draft.header);
         (header.flags, header.idents) = (self.metadata.flags(text), self.metadata.idents(text));
+        for shape in self.grammar.types.shapes() {
+            if let Shape::Pointer { pointee, .. } = shape {
+                header.spellings.note_pointer(pointee.is_some());
+            }
+        }
         let TextReader { draft, mut grammar, mut outline, options, .. } = self;
         let module = draft.finish(&lists, &mut grammar.types, options.signatures);
         outline.types = grammar.types;

@@ -8,6 +8,7 @@ use super::value::{skip_any_parentheses, skip_attachments};
 use crate::module::draft::{DraftFunction, DraftSite, Form, INLINE_ASM, OTHER};
 use crate::module::site::Callee;
 use crate::module::typing::Typing;
+use crate::releases::Change;
 use crate::text::lexer::Class;
 use crate::text::scan::is_in_name;
 use crate::text::words;
@@ -22,6 +23,12 @@ impl<'s> TextReader<'s, '_> {
         let head = self.head(Before::ParamEnd)?;
         let meaning = Callee::Function(self.draft.functions.len());
         let name = self.names.define(head.name, meaning, &mut self.draft)?;
+        if name.starts_with("@llvm.lifetime.") {
+            self.draft
+                .header
+                .spellings
+                .note(Change::UNSIZED_LIFETIMES, self.site.params.len() == 1);
+        }
         let unnamed_addr = self.function_properties()?;
         let own = self.end_site(&head, true, OTHER);
         let calls = if is_definition { self.body()? } else { Vec::new() };

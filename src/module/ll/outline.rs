@@ -16,6 +16,8 @@ pub(in crate::module) struct Outline {
     pub(in crate::module) variables: Vec<(usize, Source)>,
     /// Each `#N` that is used and never defined.
     pub(in crate::module) undefined_groups: HashSet<u64>,
+    /// Each entry of a ThinLTO summary, `^N = ...`.
+    pub(in crate::module) summary: Vec<Range<usize>>,
     pub(in crate::module) types: TypeTable,
     /// Each `%name` that has a definition, with the type that it stands for.
     pub(in crate::module) named_types: Vec<(TypeId, TypeId)>,

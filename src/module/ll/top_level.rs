@@ -81,7 +81,11 @@ impl<'s> TextReader<'s, '_> {
             _ => {
                 lexer.eat_class(Class::Label).ok_or_else(|| lexer.expected("a summary entry"))?;
                 lexer.expect(b':')?;
-                if lexer.at(b'(') { lexer.skip_brackets() } else { lexer.integer().map(drop) }
+                if lexer.at(b'(') { lexer.skip_brackets() } else { lexer.integer().map(drop) }?;
+                self.outline
+                    .summary
+                    .extend(self.options.for_editing.then_some(name.start..lexer.used));
+                Ok(())
             }
         }
     }

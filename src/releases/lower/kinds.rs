@@ -1,7 +1,7 @@
 //! One kind for one release.
 
 use super::target::Target;
-use super::{memory, types};
+use super::{memory, moved, types};
 use crate::attr::row::Payload;
 use crate::releases::availability::{
     BY_VAL_CAP, LARGEST_SMALL_ALIGN, first_with_kind, has_payload,
@@ -18,7 +18,9 @@ pub(super) fn convert(target: &mut Target<'_>, kind: Kind, attr: &Attr) -> Resul
         Kind::CAPTURES if target.lacks(Change::CAPTURES_IS_USED) && target.add_retired(attr) => {
             target.remove(attr)
         }
-        _ if must_go(target, kind, attr) => target.drop(attr),
+        _ if is_refused_here(target, kind, attr) || moved::would_claim_more(target, kind) => {
+            target.drop(attr)
+        }
         _ if target.release < first_with_kind(kind, Some(target.place)) => {
             convert_missing(target, kind, attr)?
         }
@@ -29,20 +31,10 @@ pub(super) fn convert(target: &mut Target<'_>, kind: Kind, attr: &Attr) -> Resul
     Ok(())
 }
 
-/// Whether the release has the word, but would refuse it here or read more into it.
-fn must_go(target: &Target<'_>, kind: Kind, attr: &Attr) -> bool {
+/// Whether the release has the word, but its verifier would not take it here.
+fn is_refused_here(target: &Target<'_>, kind: Kind, attr: &Attr) -> bool {
     let beside = |kind| target.original.has(kind);
-    // With `noundef`, the poison was undefined behaviour already.
-    let would_harden = target.lacks(Change::BROKEN_PROMISE_IS_POISON)
-        && target.place != Place::Function
-        && !beside(Kind::NO_UNDEF);
     match kind {
-        Kind::NON_NULL => would_harden,
-        // Beside a kind that passes a value in memory, it says how that memory is aligned. Without
-        // it the type's own alignment would be assumed, which may be larger.
-        Kind::ALIGN => {
-            would_harden && target.original.types().all(|(kind, _)| kind == Kind::ELEMENT_TYPE)
-        }
         Kind::RANGE => {
             let is_empty = attr.as_range().is_some_and(|range| range.is_empty());
             (is_empty && target.lacks(Change::EMPTY_RANGE))

@@ -4,12 +4,20 @@ use super::target::Target;
 use crate::attr::retired::ACCESS_KINDS;
 use crate::releases::changes::Change;
 use crate::releases::locations::widen;
-use crate::releases::route::Architecture;
+use crate::triple::Arch;
 use crate::{Access, Attr, Kind, MemoryEffects, MemoryLocation};
 
 pub(super) fn convert(target: &mut Target<'_>, attr: &Attr) {
     let effects = attr.as_memory().unwrap_or(MemoryEffects::ANY);
-    let mut meaning = widen(target.release, follow_matrix_state(target, effects));
+    let mut meaning = follow_matrix_state(target, effects);
+    if target.lacks(Change::TARGET_MEMORY)
+        && target.was_written_before(Change::TARGET_MEMORY.release())
+    {
+        // Neither release has the target locations, so nothing was meant by their access.
+        let without = |effects: MemoryEffects, location| effects.with(location, Access::NONE);
+        meaning = MemoryLocation::TARGETS.into_iter().fold(meaning, without);
+    }
+    meaning = widen(target.release, meaning);
     let has_kind = target.release >= Kind::MEMORY.first_release();
     if has_kind {
         target.live.add(Attr::memory(meaning));
@@ -26,21 +34,25 @@ pub(super) fn convert(target: &mut Target<'_>, attr: &Attr) {
 /// Allows the access to AArch64's matrix registers in the location where the release looks for it.
 /// Otherwise a call that writes them would seem not to, and two reads around it would be merged.
 fn follow_matrix_state(target: &Target<'_>, effects: MemoryEffects) -> MemoryEffects {
-    use Architecture::{AArch64, Undecided, Unstated};
     const MOVE: Change = Change::MATRIX_STATE_IN_TARGET_MEMORY;
+    let may_be_aarch64 = match target.route.arch {
+        None | Some(Arch::AArch64) => true,
+        // LLVM upgrades no module without a triple, but one from after the move may need this.
+        Some(Arch::Unknown) => target.was_written_since(MOVE.release()),
+        Some(_) => false,
+    };
     // As in LLVM, the words that came before `memory` are left alone.
-    let writer = target.route.writer.filter(|writer| *writer >= Kind::MEMORY.first_release());
-    let Some(writer) = writer else { return effects };
+    if !may_be_aarch64 || target.was_written_before(Kind::MEMORY.first_release()) {
+        return effects;
+    }
     let copied = |from, to| MemoryEffects::only(to, effects.access(from));
     MemoryLocation::TARGETS.into_iter().fold(effects, |wider, location| {
-        match (writer.has(MOVE), target.release.has(MOVE), target.route.architecture) {
-            (false, true, AArch64 | Unstated) => {
-                wider | copied(MemoryLocation::INACCESSIBLE, location)
-            }
-            (true, false, AArch64 | Unstated | Undecided) => {
-                wider | copied(location, MemoryLocation::INACCESSIBLE)
-            }
-            _ => wider,
+        if target.may_go_forward_over(MOVE) {
+            wider | copied(MemoryLocation::INACCESSIBLE, location)
+        } else if target.may_go_back_over(MOVE) {
+            wider | copied(location, MemoryLocation::INACCESSIBLE)
+        } else {
+            wider
         }
     })
 }
@@ -54,7 +66,8 @@ fn add_words(target: &mut Target<'_>, effects: MemoryEffects) -> MemoryEffects {
         used.fold(MemoryEffects::NONE, |all, location| all.with(location, Access::READ_WRITE));
 
     // There `readnone` and `readonly` also promise that the call ends.
-    let may_loop = !target.original.has(Kind::WILL_RETURN);
+    let may_loop = !target.original.has(Kind::WILL_RETURN)
+        && !target.was_written_before(Change::READ_ONLY_MAY_LOOP.release());
     if may_loop && !effects.may_write() && target.lacks(Change::READ_ONLY_MAY_LOOP) {
         access = Access::READ_WRITE;
     }

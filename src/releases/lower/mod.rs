@@ -2,6 +2,7 @@
 
 mod kinds;
 mod memory;
+mod moved;
 mod strings;
 mod target;
 mod types;
@@ -29,6 +30,13 @@ pub(crate) struct Lowered {
 pub(crate) enum Spelled {
     Live(Attr),
     Retired(&'static Retired),
+}
+
+#[cfg(feature = "module")]
+impl Spelled {
+    pub(crate) fn live(self) -> Option<Attr> {
+        if let Spelled::Live(attr) = self { Some(attr) } else { None }
+    }
 }
 
 /// Returns what to write for `attrs`, and what was given up.

@@ -1,14 +1,15 @@
 //! String attributes whose keys, values or meanings have changed.
 
+use alloc::format;
+
 use super::target::Target;
 use crate::attr::row::Older;
 use crate::releases::changes::Change;
-use crate::releases::denormal;
 use crate::releases::route::SiteKind;
-use crate::releases::rows::{
-    FORMER_STRINGS, FormerString, Purpose, SWITCHES, Switch, finite_math_keys,
-};
-use crate::{Attr, DenormalFpEnv, Error, Kind, Place};
+use crate::releases::rows::{FORMER_STRINGS, FormerString, Purpose, SWITCHES, Switch};
+use crate::releases::{denormal, honoured};
+use crate::triple::Arch;
+use crate::{Attr, DenormalFpEnv, Error, ErrorKind, Kind, Place};
 
 pub(super) fn convert(target: &mut Target<'_>) -> Result<(), Error> {
     // Elsewhere these keys mean nothing to any release.
@@ -21,8 +22,12 @@ pub(super) fn convert(target: &mut Target<'_>) -> Result<(), Error> {
     upgrade_denormal_keys(target);
     upgrade_frame_pointer(target);
     lower_frame_pointer(target);
-    drop_stale_finite_math(target);
-    Ok(())
+    upgrade_coroutine(target);
+    upgrade_matrix_keys(target);
+    upgrade_back_chain(target);
+    drop_stale_fast_math(target);
+    check_implicit_section(target)?;
+    honoured::check(target.route, target.release, |request| request.is_in(&target.live))
 }
 
 impl Target<'_> {
@@ -68,7 +73,7 @@ fn upgrade_to_flag(target: &mut Target<'_>, former: &FormerString) -> Result<(),
         return target.give_up(&attr, former.kind.row().older, since);
     }
     // A writer that had the kind did not mean it by the string.
-    if target.release >= first_with_kind && !target.was_written_since(first_with_kind) {
+    if target.release >= first_with_kind && !target.names_writer_since(first_with_kind) {
         target.live.remove(former.key).add(Attr::try_from(former.kind)?);
     }
     Ok(())
@@ -102,7 +107,7 @@ fn convert_switch(target: &mut Target<'_>, switch: &Switch) {
 /// Only on a function: a call may not have the kind, and its strings never had an effect.
 fn upgrade_denormal_keys(target: &mut Target<'_>) {
     let first = Kind::DENORMAL_FP_ENV.first_release();
-    if target.release < first || target.was_written_since(first) || !target.may_be_function() {
+    if target.release < first || target.names_writer_since(first) || !target.may_be_function() {
         return;
     }
     // An invalid string stays, and counts as absent.
@@ -129,7 +134,7 @@ const KEEP_NON_LEAF_FRAME_POINTERS: &str = "no-frame-pointer-elim-non-leaf";
 /// Left as they are, the old keys would be ignored, and the frame pointers lost.
 fn upgrade_frame_pointer(target: &mut Target<'_>) {
     const CHANGE: Change = Change::ONLY_FRAME_POINTER_KEY;
-    if target.lacks(CHANGE) || target.was_written_since(CHANGE.release()) {
+    if target.lacks(CHANGE) || target.names_writer_since(CHANGE.release()) {
         return;
     }
     let live = &mut target.live;
@@ -170,13 +175,68 @@ fn lower_frame_pointer(target: &mut Target<'_>) {
     }
 }
 
-/// A writer that does not merge these may have inlined code that breaks them.
-fn drop_stale_finite_math(target: &mut Target<'_>) {
-    if !target.was_written_since(Change::FINITE_MATH_KEYS_UNUSED.release()) {
+/// A release that has the kind looks for nothing else, and stops at a coroutine without it.
+fn upgrade_coroutine(target: &mut Target<'_>) {
+    const KEY: &str = "coroutine.presplit";
+    if target.release >= Kind::PRESPLIT_COROUTINE.first_release() && target.live.has_string(KEY) {
+        target.live.remove(KEY).add(Attr::PRESPLIT_COROUTINE);
+    }
+}
+
+fn upgrade_matrix_keys(target: &mut Target<'_>) {
+    const CHANGE: Change = Change::MATRIX_KEYS_RENAMED;
+    const PRESERVED: &str = "aarch64_pstate_za_preserved";
+    if target.lacks(CHANGE) || target.names_writer_since(CHANGE.release()) {
         return;
     }
-    for key in finite_math_keys(target.release) {
-        if let Some(attr) = target.string(key).filter(|attr| attr.value() != Some(b"false")) {
+    let live = &mut target.live;
+    let shared =
+        if live.has_string(PRESERVED) { "aarch64_preserves_za" } else { "aarch64_inout_za" };
+    for (old, new) in
+        [("aarch64_pstate_za_new", "aarch64_new_za"), ("aarch64_pstate_za_shared", shared)]
+    {
+        if live.has_string(old) {
+            live.remove(old).remove(PRESERVED).add_string(new, "");
+        }
+    }
+}
+
+fn upgrade_back_chain(target: &mut Target<'_>) {
+    const CHANGE: Change = Change::BACK_CHAIN_FEATURE;
+    const KEY: &str = "backchain";
+    let may_be_s390x = matches!(target.route.arch, None | Some(Arch::SystemZ | Arch::Unknown));
+    let is_ignored = !target.lacks(CHANGE) && !target.names_writer_since(CHANGE.release());
+    if may_be_s390x && is_ignored && target.live.has_string(KEY) {
+        let features = target.live.string_bytes("target-features").unwrap_or_default();
+        let comma = if features.is_empty() { "" } else { "," };
+        let features = [features, comma.as_bytes(), b"+backchain"].concat();
+        target.live.remove(KEY).add_string("target-features", features);
+    }
+}
+
+/// Today that is the function's `section`, which is no attribute.
+fn check_implicit_section(target: &Target<'_>) -> Result<(), Error> {
+    const CHANGE: Change = Change::IMPLICIT_SECTION_IGNORED;
+    let is_lost = !target.lacks(CHANGE) && !target.names_writer_since(CHANGE.release());
+    let Some(attr) = target.string("implicit-section-name").filter(|_| is_lost) else {
+        return Ok(());
+    };
+    let message = format!("{} ignores `{attr}`: give the function that `section`", target.release);
+    Err(Error::of(ErrorKind::Unsupported, message))
+}
+
+/// A writer that no longer merges these may have inlined code that breaks them.
+fn drop_stale_fast_math(target: &mut Target<'_>) {
+    const KEYS: [(&str, Change); 4] = [
+        ("approx-func-fp-math", Change::UNSAFE_MATH_KEYS_UNUSED),
+        ("no-infs-fp-math", Change::FINITE_MATH_KEYS_UNUSED),
+        ("no-nans-fp-math", Change::FINITE_MATH_KEYS_UNUSED),
+        ("unsafe-fp-math", Change::UNSAFE_MATH_KEYS_UNUSED),
+    ];
+    for (key, change) in KEYS {
+        let is_stale =
+            |attr: &Attr| target.may_go_back_over(change) && attr.value() != Some(b"false");
+        if let Some(attr) = target.string(key).filter(is_stale) {
             target.drop(&attr);
         }
     }

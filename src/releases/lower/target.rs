@@ -32,9 +32,31 @@ impl Target<'_> {
         !self.release.has(change)
     }
 
-    /// Whether the writer is known, and is `first` or later.
-    pub(super) fn was_written_since(&self, first: Release) -> bool {
+    /// Whether the writer is named, and is `first` or later. Spellings alone do not settle that a
+    /// string had lost its meaning, since text that is written by hand mixes them.
+    pub(super) fn names_writer_since(&self, first: Release) -> bool {
         self.route.writer.is_some_and(|writer| writer >= first)
+    }
+
+    /// Whether the writer is known to be `first` or later.
+    pub(super) fn was_written_since(&self, first: Release) -> bool {
+        self.route.writers().is_some_and(|writers| writers.oldest >= first)
+    }
+
+    /// Whether the writer is known to be older than `first`.
+    pub(super) fn was_written_before(&self, first: Release) -> bool {
+        self.route.writers().is_some_and(|writers| writers.newest < first)
+    }
+
+    /// Whether the release lacks `change`, and the writer may have had it. A host that says nothing
+    /// of a writer has made the set itself, for this release.
+    pub(super) fn may_go_back_over(&self, change: Change) -> bool {
+        self.lacks(change) && self.route.writers().is_some_and(|it| it.newest.has(change))
+    }
+
+    /// Whether the release has `change`, and the writer may have lacked it.
+    pub(super) fn may_go_forward_over(&self, change: Change) -> bool {
+        !self.lacks(change) && self.route.writers().is_some_and(|it| !it.oldest.has(change))
     }
 
     pub(super) fn note_loss(&mut self, original: &Attr, replacement: Option<Attr>) {

@@ -36,7 +36,7 @@ pub(crate) struct EditArgs {
     #[arg(short, long, value_name = "NAME")]
     pub(crate) function: Vec<NamePattern>,
 
-    /// Also edit the calls of those functions, or without `--function` every call
+    /// Give the whole edit to the calls of those functions, or without `--function` to every call. Removed promises and changes of the ABI reach direct calls anyway
     #[arg(long)]
     pub(crate) calls: bool,
 
