@@ -96,7 +96,7 @@ impl<'r> Writer<'_, 'r> {
                 self.line(indent, style, format_args!("{sign} {place:<5} {text}"))?;
                 bytes += text.len();
             }
-            self.given.extend((bytes > LONGEST_REPEAT).then(|| (Rc::as_ptr(changes), name)));
+            self.given.extend((bytes > LONGEST_REPEAT).then_some((Rc::as_ptr(changes), name)));
         }
         Ok(())
     }
