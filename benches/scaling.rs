@@ -1,14 +1,14 @@
 //! The command on modules in which many sites share one long list, at two sizes. Ten times the
 //! input should cost about ten times as much; a quadratic step shows as a hundred.
 //!
-//! `cargo bench --features cli --bench scaling`
+//! `cargo bench --features cli --bench scaling [-- N]` measures at N and at ten times N.
 
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-const SIZES: [usize; 2] = [5_000, 50_000];
+const USUAL_SIZE: usize = 5_000;
 const ROUNDS: usize = 5;
 
 struct Case {
@@ -20,7 +20,7 @@ struct Case {
     status: i32,
 }
 
-const CASES: [Case; 11] = [
+const CASES: &[Case] = &[
     Case {
         shape: "N calls share N strings, and one string changes",
         modules: |n| [0, 1].map(|changed| calls(n) + &group(n, changed)),
@@ -50,6 +50,12 @@ const CASES: [Case; 11] = [
         modules: |n| [calls(n).replace(CALLEE, &many_parameters(n)) + &group(1, 0), String::new()],
         command: "check --abi a.ll",
         status: 1,
+    },
+    Case {
+        shape: "N functions of distinct types share N target features",
+        modules: |n| [typed_functions(n), String::new()],
+        command: "check a.ll",
+        status: 0,
     },
     Case {
         shape: "N functions share N strings",
@@ -110,6 +116,12 @@ fn functions(n: usize) -> String {
     (0..n).map(function).collect()
 }
 
+fn typed_functions(n: usize) -> String {
+    let functions = String::from_iter((1..=n).map(|it| format!("declare void @f{it}(i{it}) #0\n")));
+    let features = Vec::from_iter((0..n).map(|it| format!("+f{it}"))).join(",");
+    format!("{functions}attributes #0 = {{ \"target-features\"=\"{features}\" }}\n")
+}
+
 fn many_parameters(n: usize) -> String {
     format!("define void @callee({}) {{\n  ret void\n}}\n", vec!["i8 signext"; n].join(", "))
 }
@@ -123,7 +135,7 @@ fn group(n: usize, changed: usize) -> String {
 /// The median time in milliseconds.
 fn measure(case: &Case, size: usize, directory: &Path) -> f64 {
     for (name, text) in ["a.ll", "b.ll"].into_iter().zip((case.modules)(size)) {
-        fs::write(directory.join(name), text).unwrap();
+        fs::write(directory.join(name), format!("target triple = \"x86_64-linux-gnu\"\n{text}")).unwrap();
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_irattr"));
     command.args(case.command.split(' ')).current_dir(directory).stdout(Stdio::null());
@@ -138,11 +150,13 @@ fn measure(case: &Case, size: usize, directory: &Path) -> f64 {
 }
 
 fn main() {
+    let size = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(USUAL_SIZE);
+    let sizes = [size, 10 * size];
     let directory = tempfile::tempdir().unwrap();
-    println!("| Command | Input | N = {} | N = {} | Ratio |", SIZES[0], SIZES[1]);
+    println!("| Command | Input | N = {} | N = {} | Ratio |", sizes[0], sizes[1]);
     println!("|---|---|---|---|---|");
-    for case in &CASES {
-        let [small, large] = SIZES.map(|size| measure(case, size, directory.path()));
+    for case in CASES {
+        let [small, large] = sizes.map(|size| measure(case, size, directory.path()));
         let command = case.command.replace(" a.ll", "").replace(" b.ll", "");
         let ratio = large / small;
         println!("| `{command}` | {} | {small:.0} ms | {large:.0} ms | {ratio:.1} |", case.shape);
