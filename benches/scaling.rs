@@ -135,7 +135,8 @@ fn group(n: usize, changed: usize) -> String {
 /// The median time in milliseconds.
 fn measure(case: &Case, size: usize, directory: &Path) -> f64 {
     for (name, text) in ["a.ll", "b.ll"].into_iter().zip((case.modules)(size)) {
-        fs::write(directory.join(name), format!("target triple = \"x86_64-linux-gnu\"\n{text}")).unwrap();
+        fs::write(directory.join(name), format!("target triple = \"x86_64-linux-gnu\"\n{text}"))
+            .unwrap();
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_irattr"));
     command.args(case.command.split(' ')).current_dir(directory).stdout(Stdio::null());

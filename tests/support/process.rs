@@ -62,3 +62,11 @@ pub(crate) fn try_run(line: &str, input: impl AsRef<[u8]>) -> Result<Vec<u8>, St
 pub(crate) fn run(line: &str, input: impl AsRef<[u8]>) -> Vec<u8> {
     try_run(line, input).unwrap_or_else(|message| panic!("`{line}` failed: {message}"))
 }
+
+/// The path of one of the standard library's crates, which carry their bitcode.
+pub(crate) fn std_rlib(name: &str) -> String {
+    let directory = tool("rustc", &["--print", "target-libdir"], "").stdout;
+    let files = std::fs::read_dir(directory.trim()).unwrap();
+    let mut paths = files.map(|file| file.unwrap().path().display().to_string());
+    paths.find(|path| path.contains(&format!("lib{name}-")) && path.ends_with(".rlib")).unwrap()
+}
