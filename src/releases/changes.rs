@@ -282,7 +282,7 @@ changes! {
     INTRINSIC_TABLES 19;
     /// An intrinsic may be called without a declaration.
     IMPLICIT_INTRINSICS 19;
-    /// The numbers of values may have gaps.
+    /// The numbers of all values may have gaps. Release 18 allowed that only inside a function.
     NUMBERING_GAPS 19;
     /// `inrange(0, 8)` on `getelementptr`. Before, `inrange` stood on an index.
     IN_RANGE_BOUNDS 19;

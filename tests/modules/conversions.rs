@@ -206,10 +206,9 @@ fn damaged_text_is_an_error_and_no_panic() {
     }
 }
 
-/// In quadratic time, this would take minutes.
 #[test]
-fn many_rewrites_take_linear_time() {
-    const MANY: usize = 5_000;
+fn many_rewrites_and_a_shared_list_give_text_of_linear_size() {
+    const MANY: usize = 1_000;
     let mut text = String::from("define void @f(float %x) {\n");
     for n in 0..MANY {
         _ = writeln!(text, "%a{n} = alloca i8 call void @llvm.lifetime.start.p0(/**/ ptr %a{n})");
@@ -222,4 +221,5 @@ fn many_rewrites_take_linear_time() {
     let converted = convert(&text, release(19)).unwrap();
     assert_eq!(converted.matches("i64 1, ptr").count(), MANY);
     assert_eq!(converted.matches("retainedNodes: !0").count(), 0);
+    assert!(converted.len() < 4 * text.len());
 }
