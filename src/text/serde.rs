@@ -11,9 +11,24 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::from_str::parse_set;
 use super::list::PlaceName;
-use super::stored::Stored;
+use super::stored::mark;
 use crate::attr::escape::Excerpt;
-use crate::{Attr, AttrBuilder, AttrList, AttrSet, Context};
+use crate::{Attr, AttrBuilder, AttrList, AttrSet, Attrs, Context};
+
+/// Displays an attribute or a set so that `str::parse` reads it back, whatever it holds.
+struct Stored<'a, T>(&'a T);
+
+impl fmt::Display for Stored<'_, Attr> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.0, mark(self.0.as_unknown().is_some()))
+    }
+}
+
+impl fmt::Display for Stored<'_, Attrs> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.0, mark(self.0.unknown().next().is_some()))
+    }
+}
 
 /// A string: the inline spelling.
 impl Serialize for Attr {
