@@ -148,7 +148,7 @@ impl<'s> Converter<'s> {
         callee: Token<'s>,
         is_intrinsic: bool,
     ) -> Result<Range<usize>, Error> {
-        let mut location = 0..0;
+        let mut location = self.span_from(self.grammar.lexer.used);
         loop {
             let start = self.token().start;
             if !self.lexer().eat(b',') {
