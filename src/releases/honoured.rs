@@ -128,7 +128,6 @@ macro_rules! honoured {
 const HONOURED: &[Honoured] = honoured! {
     // The stack and the registers.
     Value("probe-stack", "inline-asm") => X86 11, POWERPC 11, S390X 11, AARCH64 18, RISCV 20, LOONGARCH 23;
-    Key("stack-probe-size") => AARCH64 6;
     Key("zero-call-used-regs") => X86 15, AARCH64 15, RISCV 23;
     ModuleFlag("stack-protector-guard") => X86 13, AARCH64 13, ARM 14, RISCV 20, POWERPC 20, S390X 23;
     ModuleFlag("stack-protector-guard-symbol") => X86 15;
@@ -209,7 +208,7 @@ const HONOURED: &[Honoured] = honoured! {
 
     // What a loader, a tracer or a live patch relies on.
     Key("fentry-call") => S390X 10;
-    Key("patchable-function-entry") => X86 10, AARCH64 10, POWERPC 10, RISCV 13;
+    Key("patchable-function-entry") => X86 10, AARCH64 10, RISCV 13, POWERPC 19;
     Key("patchable-function-prefix") => X86 10, AARCH64 10, POWERPC 10, RISCV 13, LOONGARCH 17;
     Key("patchable-function-entry-section") => X86 21, AARCH64 21, POWERPC 21, RISCV 21, LOONGARCH 21;
     Key("marked_for_windows_hot_patching") => X86 21, AARCH64 21;

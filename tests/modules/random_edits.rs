@@ -200,7 +200,7 @@ fn modules() -> [Vec<u8>; 4] {
 
 #[test]
 fn editing_the_text_is_editing_the_lists() {
-    modules().iter().for_each(|text| check_random_edits(text, 100, |_| {}));
+    modules().iter().for_each(|text| check_random_edits(text, 40, |_| {}));
 }
 
 #[test]

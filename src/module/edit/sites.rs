@@ -81,10 +81,14 @@ impl<'a> SiteEditor<'a> {
             new_signature = new_signature.must_tail(list, is_tail);
         }
         if is_changed {
+            let Destination { route, respells } = self.destination;
             // What is respelled may hold kinds that the reader lacks, and is verified again later.
-            let rules =
-                if self.destination.respells { Rules::ANY } else { self.destination.rules() };
-            check_no_new_fault(rules, (old, &old_signature), (&new, &new_signature))?;
+            let own = (!respells).then(|| self.destination.rules()).filter(|it| *it != Rules::ANY);
+            // A module that names no writer may be meant for today's releases, whatever its spellings.
+            let current = (own.is_none() || route.writer.is_none()).then_some(Rules::ANY);
+            for rules in own.into_iter().chain(current) {
+                check_no_new_fault(rules, (old, &old_signature), (&new, &new_signature))?;
+            }
             let is_intrinsic = callee.unwrap_or(function).is_intrinsic();
             let standing = Standing { is_definition: situation.is_definition, is_intrinsic };
             self.surroundings.check(site, standing, &new)?;
