@@ -24,10 +24,12 @@ const ROLES: Roles = ["the first", "the second"];
 ///
 /// let ctx = Context::new();
 /// let set = |text| ctx.parse(Place::Return, text);
-/// let merged = intersect(&set("noundef range(i8 1, 4)")?, &set("range(i8 2, 9)")?)?;
+/// let (a, b) = (set("noundef range(i8 1, 4)")?, set("range(i8 2, 9)")?);
+/// let merged = intersect(&a, &b)?;
 /// assert_eq!(merged.to_string(), "range(i8 1, 9)");
 ///
-/// let conflict = intersect(&set("zeroext")?, &set("noundef")?).unwrap_err();
+/// let extended = set("zeroext")?;
+/// let conflict = intersect(&extended, &a).unwrap_err();
 /// assert_eq!(conflict.kind(), Some(Kind::ZERO_EXT));
 /// # Ok::<(), irattr::Error>(())
 /// ```
