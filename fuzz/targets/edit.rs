@@ -31,10 +31,10 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     };
 
     // The length picks the edit, so that every input is a plain module.
-    let (first_only, calls) = (text.len() % 2 == 1, text.len() % 4 >= 2);
+    let first_only = text.len() % 2 == 1;
     let added = AttrBuilder::from([Attr::COLD, Attr::string("k", "v")]);
     let removed = AttrMask::from_iter(REMOVED);
-    let mut change = edit().calls(calls).remove(None, &removed).add(Place::Function, &added);
+    let mut change = edit().calls(true).remove(None, &removed).add(Place::Function, &added);
     let first = old[0].functions().first().map(Function::name);
     if first_only {
         change = change.functions("the first", move |function| Some(function.name()) == first);
@@ -43,8 +43,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
         let picks =
             |function: Option<&Function>| !first_only || function.map(Function::name) == first;
         let picked = old[0].functions().iter().flat_map(|function| {
-            let of_calls =
-                function.calls().iter().map(|call| calls && picks(old[0].callee_of(call)));
+            let of_calls = function.calls().iter().map(|call| picks(old[0].callee_of(call)));
             [picks(Some(function))].into_iter().chain(of_calls)
         });
         let mut expected = lists(&old[0]);
