@@ -94,6 +94,16 @@ impl Upgrade {
         }
     }
 
+    /// Up to 0.1.1, a stored `argmemonly readonly` became `readonly memory(argmem: readwrite)`, and was
+    /// stored again like that. Such a `memory` is one of the retired words, so none replaces it.
+    pub(crate) fn mend_stored(&mut self) {
+        if let (Some(effects), Some(memory)) = (&mut self.retired_effects, self.attrs.memory())
+            && RETIRED.iter().any(|old| old.replacement.as_memory() == Some(memory))
+        {
+            *effects &= memory;
+        }
+    }
+
     /// As in LLVM, retired words about memory replace a `memory` beside them.
     pub(crate) fn finish(mut self) -> AttrBuilder {
         // Only functions had `argmemonly` and its kin, and `Display` never gives those.

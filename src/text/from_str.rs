@@ -40,7 +40,7 @@ pub(super) fn read_until(
             return Err(grammar.not_an_attribute(described));
         }
     }
-    Ok(run.finish())
+    Ok(run.finish_stored())
 }
 
 /// Reads the whole of a set's stored text.

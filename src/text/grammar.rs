@@ -58,6 +58,14 @@ impl Run {
     pub(crate) fn finish(self) -> AttrBuilder {
         self.attrs.finish()
     }
+
+    /// For text that this crate wrote.
+    pub(super) fn finish_stored(mut self) -> AttrBuilder {
+        if self.attrs.place().is_some() {
+            self.attrs.mend_stored();
+        }
+        self.finish()
+    }
 }
 
 /// What [`Grammar::attribute`] has read.

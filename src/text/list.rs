@@ -101,7 +101,6 @@ impl Context {
     /// ```
     pub fn parse_list(&self, text: impl AsRef<[u8]>) -> Result<AttrList, Error> {
         let text = text.as_ref();
-        // Nothing is interned until all is read, since sets are never freed alone.
         let sets = parse_all(text, |grammar| read_sets(grammar, stored::is_marked(text)))?;
         Ok(AttrList::from_sets(
             self,

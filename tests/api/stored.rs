@@ -152,3 +152,16 @@ mod with_serde {
         assert!(message(r#"{"fn": "hot", "fn": "cold"}"#).contains("`fn` is named twice"));
     }
 }
+
+#[test]
+fn a_function_that_was_stored_half_upgraded_keeps_both_halves() {
+    for (stored, whole) in [
+        ("readonly memory(argmem: readwrite)", "memory(argmem: read)"),
+        ("writeonly memory(inaccessiblemem: readwrite)", "memory(inaccessiblemem: write)"),
+    ] {
+        let list: irattr::AttrList = format!("fn {{ {stored} }}").parse().unwrap();
+        assert_eq!(list.to_string(), format!("fn {{ {whole} }}"));
+        #[cfg(feature = "serde")]
+        assert_eq!(list, serde_json::from_value(serde_json::json!({ "fn": stored })).unwrap());
+    }
+}
