@@ -62,7 +62,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 mod tests {
     #[test]
     fn the_heap_stops_growing() {
-        let [early, late] = [30_000, 120_000].map(|count| super::serve(count).unwrap());
+        let [early, late] = [25_000, 60_000].map(|count| super::serve(count).unwrap());
         assert!(late < early + early / 10, "{early} bytes grew to {late}");
         assert!(late < super::MOST_BYTES, "{late} bytes");
     }

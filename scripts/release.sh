@@ -82,7 +82,13 @@ survives_more_races() {
     # One at a time: with colliding hashes, one test's lookup can briefly hold another's list.
     with_cfg short_hash cargo test --test store --test races -- --test-threads=1
     with_cfg shuttle cargo test --lib races
-    cargo run --release --example jit_server
+    with_cfg shuttle+short_hash cargo test --lib races
+}
+
+keeps_to_its_memory() {
+    from_debian time
+    cargo run --release --all-features --example jit_server
+    cargo test --release --all-features --test cli memory -- --ignored --nocapture
 }
 
 # Briefly, to see that they run and that their checksums agree. Their times decide nothing.
@@ -95,5 +101,6 @@ runs_its_benchmarks() {
 
 (($# > 0)) || set -- builds_on_the_oldest_rust builds_for_wasm passes_on_32_bits \
     builds_with_the_lowest_versions is_a_light_dependency packs_small_and_builds_alone \
-    breaks_no_released_program has_whole_docs survives_more_races runs_its_benchmarks
+    breaks_no_released_program has_whole_docs survives_more_races keeps_to_its_memory \
+    runs_its_benchmarks
 for claim; do step "$claim"; done

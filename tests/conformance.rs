@@ -153,7 +153,7 @@ fn check_edits(llvm: Llvm) {
             match (string(&step["op"]), step["kind"].as_str()) {
                 ("add", _) => set(&step["attrs"])?.iter().for_each(|a| list.add(ctx, place, a)),
                 ("remove", Some(kind)) => list.remove(ctx, place, Kind::from_name(kind)?),
-                ("remove", None) => list.remove(ctx, place, string(&step["key"])),
+                ("remove", None) => list.remove(ctx, place, string(&step["key"]).as_bytes()),
                 ("clear", _) => list.clear(ctx, place),
                 (op, _) => return Err(format!("unknown operation {op}").into()),
             }

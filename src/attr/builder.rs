@@ -111,7 +111,8 @@ impl AttrBuilder {
     pub(crate) fn remove_selection(&mut self, what: Selection<'_>) -> &mut AttrBuilder {
         match what {
             Selection::Kind(kind) => self.remove_kind(kind),
-            Selection::Name(name) => _ = self.remove_word(name).remove(name.as_bytes()),
+            Selection::Name(name) if self.has_string(name) => _ = self.remove(name.as_bytes()),
+            Selection::Name(name) => _ = self.remove_word(name),
             Selection::Key(key) => {
                 if let Some(extra) = &mut self.0.extra {
                     extra.strings.remove(key);

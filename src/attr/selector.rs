@@ -7,15 +7,16 @@ use super::{AttrMask, Attrs, Kind, UnknownAttr, retired};
 /// What `remove` takes: a [`Kind`], an [`&AttrMask`](AttrMask), a name as text, or a string key as
 /// bytes.
 ///
-/// A name stands for all that goes by it: the kind, the string key, and an attribute of a newer
-/// LLVM. A retired name, such as `nocapture` or a function's `readonly`, stands for the attribute
+/// A name stands for the string with that key if there is one, and otherwise for the kind, or the
+/// attribute of a newer LLVM, that it spells.
+/// A retired name, such as `nocapture` or a function's `readonly`, stands for the attribute
 /// that makes its promise today. This trait is sealed.
 ///
 /// ```
 /// use irattr::AttrBuilder;
 ///
 /// let mut attrs: AttrBuilder = r#"cold noinline memory(argmem: read) "cold" "k""#.parse()?;
-/// attrs.remove("noinline").remove("k").remove("readonly").remove(b"cold");
+/// attrs.remove("noinline").remove("k").remove("readonly").remove("cold").remove(b"cold");
 /// assert_eq!(attrs.to_string(), "cold");
 /// # Ok::<(), irattr::Error>(())
 /// ```

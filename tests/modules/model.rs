@@ -42,7 +42,10 @@ fn the_writer_is_the_one_stated_or_else_the_one_named() {
         assert_eq!(writer(Reader::new().route(release(21)), name), Some(release(21)));
     }
     let origin = Route::new().triple("i686");
-    assert_eq!(both_forms().map(|it| it.route()), [origin, origin.writer(Release::LLVM_22)]);
+    let [text, bitcode] = both_forms().map(|it| it.route());
+    assert_eq!(bitcode, origin.writer(Release::LLVM_22));
+    // Its spellings leave several writers open, which is more than a bare route knows.
+    assert!(text != origin && text != bitcode);
 }
 
 #[test]

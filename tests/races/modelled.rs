@@ -12,8 +12,11 @@ use crate as irattr;
 
 const DEATHS_BEFORE_KEEPING: u32 = 1;
 
-/// Runs `race` under about `runs` schedules, the same ones every time.
+/// Runs `race` under about `runs` schedules, the same ones every time. `IRATTR_SCHEDULES_PERCENT`
+/// scales their number.
 fn explore(runs: usize, race: fn()) {
+    let percent = std::env::var("IRATTR_SCHEDULES_PERCENT").map_or(100, |it| it.parse().unwrap());
+    let runs = runs * percent / 100;
     let mut config = shuttle::Config::new();
     config.stack_size = 1 << 18;
     config.failure_persistence = shuttle::FailurePersistence::Print;

@@ -70,6 +70,11 @@ impl Pending {
         self.builder().strings().len() <= FEW_STRINGS && self.queue.is_none()
     }
 
+    fn has_string(&self, key: &[u8]) -> bool {
+        let queued = self.queue.as_ref().and_then(|queue| queue.strings.get(key));
+        queued.map_or_else(|| self.builder.has_string(key), Option::is_some)
+    }
+
     fn enqueue(&mut self, key: Box<[u8]>, attr: Option<Attr>) {
         self.queue.get_or_insert_default().strings.insert(key, attr);
     }
@@ -100,10 +105,10 @@ impl Pending {
         match what {
             _ if self.is_narrow() => _ = self.builder.remove_selection(what),
             Selection::Kind(kind) => _ = self.builder.remove(kind),
-            Selection::Name(name) => {
-                self.builder.remove_word(name);
+            Selection::Name(name) if self.has_string(name.as_bytes()) => {
                 self.enqueue(name.as_bytes().into(), None);
             }
+            Selection::Name(name) => _ = self.builder.remove_word(name),
             Selection::Key(key) => self.enqueue(key.into(), None),
             Selection::Mask(mask) => {
                 mask.kinds().for_each(|kind| _ = self.builder.remove(kind));

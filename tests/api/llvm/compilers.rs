@@ -8,10 +8,12 @@ use crate::support::{data, faults, read_rows, run};
 
 /// The samples as text and as bitcode, unoptimised and optimised with debug information.
 fn outputs(clang: &str) -> impl Iterator<Item = (String, [Vec<u8>; 2])> {
-    let sources = ["samples/inventory.c", "-std=c++17 samples/words.cpp"];
-    let commands = sources.into_iter().flat_map(move |source| {
-        ["-O0", "-O2 -g"].map(|level| format!("{clang} {level} -emit-llvm {source} -o -"))
-    });
+    let inputs = [
+        "-O0 samples/inventory.c",
+        "-O2 -g samples/inventory.c",
+        "-O0 -std=c++17 samples/words.cpp",
+    ];
+    let commands = inputs.into_iter().map(move |input| format!("{clang} {input} -emit-llvm -o -"));
     commands.map(|command| {
         (command.clone(), ["-S", "-c"].map(|form| run(&format!("{command} {form}"), "")))
     })

@@ -168,7 +168,11 @@ fn inline_probes_are_refused_just_where_they_would_become_a_call() {
     );
     for release in releases_to_try() {
         let assembly = String::from_utf8(try_job(X86, release, &module).unwrap()).unwrap();
-        let printed = Printer::new().print_for(release, FN, attrs(PROBES));
+        let printed = Printer::new().print_for(
+            irattr::Route::new().reader(release).triple("x86_64"),
+            FN,
+            attrs(PROBES),
+        );
         assert_eq!(printed.is_err(), assembly.contains("callq"), "{release}");
     }
 }
