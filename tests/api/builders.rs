@@ -111,14 +111,14 @@ fn a_key_may_be_any_kind_of_string() {
 }
 
 #[test]
-fn removing_by_name_removes_all_that_goes_by_it() {
+fn a_name_removes_the_string_or_else_the_kind_that_goes_by_it() {
     let ctx = Context::new();
     // An editor has another way with a set of many strings.
     let many_strings = String::from_iter((0..100).map(|n| format!(r#" "{n}""#)));
     for (before, name, after) in [
         ("cold noinline", "noinline", "cold"),
         ("align 8 nonnull", "align", "nonnull"),
-        (r#"nooutline "k" "nooutline""#, "nooutline", r#""k""#),
+        (r#"nooutline "k" "nooutline""#, "nooutline", r#"nooutline "k""#),
         (r#"cold "target-cpu"="x""#, "target-cpu", "cold"),
         ("cold later(1) later_still", "later", "cold later_still"),
         ("captures(none)", "nocapture", ""),
