@@ -12,7 +12,7 @@ use crate::attr::{Align, Halves, Kind, MemoryEffects, Place, Summary, Word};
 use crate::store::hash;
 use crate::store::sets::AttrSet;
 
-/// With a context and two counts this makes 136 bytes, which `malloc` rounds to 144. A word more
+/// With a context and two counts this makes 152 bytes, which `malloc` rounds to 160. A word more
 /// would cost 16 bytes for each list.
 // In this order, so that the answers lie together, and so do the counts and sets that an edit needs.
 #[repr(C)]
@@ -21,10 +21,10 @@ pub(in crate::store) struct Contents {
     far: Option<Box<FarSlots>>,
     pub(in crate::store) near: [AttrSet; NEAR_SLOTS],
     function: Halves,
+    /// The kinds of all places together.
+    pub(super) anywhere: Halves,
     /// Of each near slot after the function's.
     values: [Summary; NEAR_SLOTS - 1],
-    /// Of all places but the function together.
-    any_value: Summary,
     /// The function's, or [`MemoryEffects::ANY`].
     pub(super) memory: MemoryEffects,
 }
@@ -40,7 +40,7 @@ pub(super) static NO_CONTENTS: Contents = Contents {
     near: [const { AttrSet::new() }; NEAR_SLOTS],
     function: Halves::of(Word::empty()),
     values: [Summary::of(Word::empty()); NEAR_SLOTS - 1],
-    any_value: Summary::of(Word::empty()),
+    anywhere: Halves::of(Word::empty()),
     memory: MemoryEffects::ANY,
 };
 
@@ -56,13 +56,13 @@ impl Contents {
         });
         // Counted before they are read, so that a set which another core has used moves only once.
         let near = slots.near.map(AttrSet::clone);
-        let values = near[1..].iter().chain(slots.far.iter().map(|far| &far.set));
+        let all = near.iter().chain(slots.far.iter().map(|far| &far.set));
         let function = &near[0];
         Contents {
             far,
             function: Halves::of(function.scalars().word),
             values: core::array::from_fn(|n| Summary::of(near[1 + n].scalars().word)),
-            any_value: Summary::of(values.map(|set| set.scalars().word).collect()),
+            anywhere: Halves::of(all.map(|set| set.scalars().word).collect()),
             memory: function.memory().unwrap_or(MemoryEffects::ANY),
             near,
         }
@@ -116,15 +116,9 @@ impl Contents {
         self.summary(place).map_or_else(|| self.get(place).alignment(), Summary::align)
     }
 
-    /// Whether any place may have `kind`.
-    #[inline(always)]
-    pub(super) fn may_have(&self, kind: Kind) -> bool {
-        self.any_value.has(kind) != Some(false) || self.function.has(kind)
-    }
-
     #[inline]
     pub(super) fn find(&self, kind: Kind) -> Option<Place> {
-        if self.may_have(kind) { self.search(kind) } else { None }
+        if self.anywhere.has(kind) { self.search(kind) } else { None }
     }
 
     /// Visits the sets, which few questions come to.

@@ -99,7 +99,7 @@ impl AttrList {
     /// Returns the attribute of `kind` at `place`.
     #[inline(always)]
     pub fn attr(&self, place: Place, kind: Kind) -> Option<Attr> {
-        if self.contents().may_have(kind) { self.get(place).get(kind) } else { None }
+        if self.contents().anywhere.has(kind) { self.get(place).get(kind) } else { None }
     }
 
     /// Returns whether the set at `place` has a string attribute with `key`.
