@@ -4,8 +4,8 @@ use super::attribute::Repr;
 use super::extra::{ALL_BYTES, Object};
 use super::row::Payload;
 use super::{
-    Align, AllocKind, AllocSize, Attr, ByteRanges, Captures, DenormalFpEnv, FpClass, IntRange,
-    Kind, MemoryEffects, Type, UnknownAttr, UnwindTable, VScaleRange,
+    Align, AllocKind, AllocSize, Attr, Attrs, ByteRanges, Captures, DenormalFpEnv, FpClass,
+    IntRange, Kind, MemoryEffects, Type, UnknownAttr, UnwindTable, VScaleRange,
 };
 
 /// An [`Attr`] with its typed value, to `match` on.
@@ -76,14 +76,35 @@ impl Attr {
     pub fn view(&self) -> AttrView<'_> {
         match &self.0 {
             Repr::Scalar(kind, int) => view_of_scalar(*kind, *int),
-            Repr::Object(kind, Object::Bytes(ALL_BYTES)) => AttrView::Flag(*kind),
-            Repr::Object(kind, Object::Bytes(bytes)) => AttrView::Bytes(*kind, *bytes),
-            Repr::Object(kind, Object::Type(ty)) => AttrView::Type(*kind, ty),
-            Repr::Object(_, Object::Range(range)) => AttrView::Range(range),
-            Repr::Object(_, Object::ByteRanges(ranges)) => AttrView::Initializes(ranges),
+            Repr::Object(kind, object) => view_of_object(*kind, object),
             Repr::String(pair) => AttrView::String { key: pair.key(), value: pair.value() },
             Repr::Unknown(unknown) => AttrView::Unknown(unknown),
         }
+    }
+}
+
+impl Attrs {
+    /// Unlike [`get`](Self::get), it copies no type or range.
+    #[inline(always)]
+    pub(crate) fn view_of(&self, kind: Kind) -> Option<AttrView<'_>> {
+        if !self.has(kind) {
+            None
+        } else if kind.row().payload.is_object() {
+            self.object(kind).map(|object| view_of_object(kind, object))
+        } else {
+            Some(view_of_scalar(kind, self.scalars.int(kind)))
+        }
+    }
+}
+
+#[inline]
+fn view_of_object(kind: Kind, object: &Object) -> AttrView<'_> {
+    match object {
+        Object::Bytes(ALL_BYTES) => AttrView::Flag(kind),
+        Object::Bytes(bytes) => AttrView::Bytes(kind, *bytes),
+        Object::Type(ty) => AttrView::Type(kind, ty),
+        Object::Range(range) => AttrView::Range(range),
+        Object::ByteRanges(ranges) => AttrView::Initializes(ranges),
     }
 }
 

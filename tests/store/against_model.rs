@@ -114,7 +114,7 @@ fn assert_answers_match(list: &AttrList, expected: &Model, rng: &mut Rng) {
     let of_kind = |kind| attrs.iter().find(|attr| attr.kind() == Some(kind));
     for kind in Kind::all() {
         assert_eq!(list.has(place, kind), of_kind(kind).is_some(), "{kind} at {place}");
-        assert_eq!(list.attr(place, kind).as_ref(), of_kind(kind));
+        assert_eq!(list.attr(place, kind), of_kind(kind).map(Attr::view));
     }
     assert_eq!(list.alignment(place).map(Attr::align).as_ref(), of_kind(Kind::ALIGN));
     assert_eq!(list.memory(), list.get(Place::Function).memory().unwrap_or(MemoryEffects::ANY));

@@ -11,7 +11,7 @@ use super::context::{Context, Node};
 use super::slots::{ListIter, Slots};
 use super::table;
 use crate::attr::branchless::either;
-use crate::attr::{Align, Attr, Kind, MemoryEffects, Place};
+use crate::attr::{Align, AttrView, Kind, MemoryEffects, Place};
 use crate::store::hooks::visible;
 use crate::store::sets::AttrSet;
 
@@ -96,10 +96,10 @@ impl AttrList {
         self.contents().has(place, kind)
     }
 
-    /// Returns the attribute of `kind` at `place`.
+    /// Returns the attribute of `kind` at `place`, with its typed value borrowed from the list.
     #[inline(always)]
-    pub fn attr(&self, place: Place, kind: Kind) -> Option<Attr> {
-        if self.contents().anywhere.has(kind) { self.get(place).get(kind) } else { None }
+    pub fn attr(&self, place: Place, kind: Kind) -> Option<AttrView<'_>> {
+        if self.contents().anywhere.has(kind) { self.get(place).view_of(kind) } else { None }
     }
 
     /// Returns whether the set at `place` has a string attribute with `key`.
