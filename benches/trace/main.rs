@@ -91,7 +91,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut args = pico_args::Arguments::from_env();
     // Cargo passes this one.
     args.contains("--bench");
-    let rounds: u32 = args.opt_value_from_str("--rounds")?.unwrap_or(30);
+    let rounds: u32 = args.opt_value_from_str("--rounds")?.unwrap_or(40);
     let mut modules = Vec::from_iter(args.finish().into_iter().map(PathBuf::from));
 
     let Some(program) = peer::build("trace", "passes irreader", &linker_flags()) else {
