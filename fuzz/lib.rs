@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use irattr::module::{Function, Module, Reader};
 use irattr::program::Program;
 use irattr::rules::Rules;
-use irattr::{Route, OnUnknown, AttrList, Attrs, Context, Place, Release};
+use irattr::{AttrList, Attrs, Context, OnUnknown, Place, Release, Route};
 
 /// One of the releases that can be written for.
 pub fn release(choice: usize) -> Release {

@@ -3,7 +3,7 @@
 #![no_main]
 
 use irattr::module::{Edit, Function, Module, Reader, Site};
-use irattr::{Route, OnUnknown, Attr, AttrBuilder, AttrList, AttrMask, Context, Kind, Place};
+use irattr::{Attr, AttrBuilder, AttrList, AttrMask, Context, Kind, OnUnknown, Place, Route};
 
 const REMOVED: [Kind; 5] =
     [Kind::NO_UNWIND, Kind::NO_UNDEF, Kind::NON_NULL, Kind::MEMORY, Kind::CAPTURES];

@@ -5,7 +5,7 @@
 
 use irattr::reason::{Null, TargetFeatures, implies_lists};
 use irattr::text::Parser;
-use irattr::{Route, OnUnknown, Context, Place, rules};
+use irattr::{Context, OnUnknown, Place, Route, rules};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let ctx = Context::new();
@@ -29,6 +29,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     if let Ok(features) = TargetFeatures::new(text) {
         assert_eq!(features.is_subset(features), Some(true));
-        assert!(features.iter().next_back().is_none_or(|(name, is_on)| features.get(name) == Some(is_on)));
+        assert!(
+            features
+                .iter()
+                .next_back()
+                .is_none_or(|(name, is_on)| features.get(name) == Some(is_on))
+        );
     }
 });

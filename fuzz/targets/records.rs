@@ -3,7 +3,7 @@
 #![no_main]
 
 use irattr::bitcode::{Decoder, Encoder, decode_old_list, encode_old_list};
-use irattr::{Route, OnUnknown, AttrList, Context, Release, Type};
+use irattr::{AttrList, Context, OnUnknown, Release, Route, Type};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((major, mut operands)) = bytes.split_first() else { return };
