@@ -212,7 +212,7 @@ impl<'s> Converter<'s> {
         let whole = name.contents();
         let base = &whole[..plan.base];
         if plan.prototype.result.starts_with('<') {
-            let what = format_args!("{name}, which rounds a vector");
+            let what = format!("{name}, which rounds a vector");
             match base {
                 b"llvm.lrint" | b"llvm.llrint" => self.require(Change::VECTOR_LRINT, what, name)?,
                 b"llvm.lround" | b"llvm.llround" => {

@@ -64,7 +64,7 @@ impl<'s> Converter<'s> {
             let (merge, key, value) = (merge.last, key.first, value.last);
             if merge.text == MERGE_MIN && !self.target.has(Change::FLAGS_MERGED_BY_MINIMUM) {
                 if key.text != b"!\"PIC Level\"" {
-                    let what = format_args!("the way in which the flag {key} is merged");
+                    let what = format!("the way in which the flag {key} is merged");
                     return self.require(Change::FLAGS_MERGED_BY_MINIMUM, what, merge);
                 }
                 // As the target's own front ends write it, so that it links with their modules.

@@ -52,7 +52,7 @@ impl<'s> Converter<'s> {
             return Ok(());
         }
         for part in value.split(|&byte| byte == b'-').filter(|part| !part.is_empty()) {
-            let what = format_args!("`{}` in a data layout", Excerpt(part));
+            let what = format!("`{}` in a data layout", Excerpt(part));
             self.require_among(Words::of("layout").releases(layout_word(part)), what, token)?;
             self.machine.aligns_wide_integers |= part.starts_with(b"i128:128");
         }
@@ -79,7 +79,7 @@ impl<'s> Converter<'s> {
             && !self.target.has(change)
             && let Some(field) = self.wide_field(self.span_from(start))
         {
-            let what = format_args!("this target's alignment of {field} in a struct");
+            let what = format!("this target's alignment of {field} in a struct");
             self.require(change, what, field)?;
         }
         Ok(ty)
@@ -118,7 +118,7 @@ impl<'s> Converter<'s> {
         for &token in &self.machine.processors {
             let name = token.contents();
             if !name.is_empty() {
-                let what = format_args!("the processor {token}");
+                let what = format!("the processor {token}");
                 self.require_among(Words::of("processor").releases(&name), what, token)?;
             }
         }

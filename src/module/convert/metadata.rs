@@ -106,7 +106,7 @@ impl<'s> Converter<'s> {
                 return Ok(());
             }
             if required.has(this.target, field.text) {
-                let what = format_args!("{value} for {}", what());
+                let what = format!("{value} for {}", what());
                 return this.require_among(lacking, what, value);
             }
             let mut ahead = this.grammar.lexer.clone();
@@ -146,7 +146,7 @@ impl<'s> Converter<'s> {
         } else {
             self.lexer().advance();
         }
-        let what = format_args!("{value} for `{}:`", Excerpt(field.text));
+        let what = format!("{value} for `{}:`", Excerpt(field.text));
         self.lacking(words.releases(sort.as_bytes()), what, value)
     }
 

@@ -74,7 +74,7 @@ impl<'s> Converter<'s> {
                 let releases = words.releases(&name).or(words.releases(family));
                 // A release takes a type of any name, but gives it no size.
                 let unsized_in = Change::TARGET_TYPES.release()..=Release::NEWEST;
-                let what = format_args!("the type `target(\"{}\")`", Excerpt(&name));
+                let what = format!("the type `target(\"{}\")`", Excerpt(&name));
                 self.require_among(releases.or(Some(unsized_in)), what, token)
             }
             _ => self.require_word(Words::of("type"), "type", token),
