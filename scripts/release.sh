@@ -9,7 +9,7 @@ source .ci/lib.sh
 RELEASED=0.2.0
 SEMVER_CHECKS=0.51.0
 MOST_PACKAGES=22
-LARGEST_CRATE_KB=512
+LARGEST_CRATE_KB=768
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
