@@ -146,8 +146,8 @@ impl<'s> Converter<'s> {
         } else {
             self.lexer().advance();
         }
-        let what = format!("{value} for `{}:`", Excerpt(field.text));
-        self.lacking(words.releases(sort.as_bytes()), what, value)
+        let releases = words.releases(sort.as_bytes());
+        self.lacking(releases, format_args!("{value} for `{}:`", Excerpt(field.text)), value)
     }
 
     /// Returns `releases` if the target is not among them, and refuses what none has.
