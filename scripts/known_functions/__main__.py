@@ -37,7 +37,7 @@ def intrinsic_table(releases, names, keeps_prototypes=False):
 
         def entry(it):
             prototype = it.prototype if has_changed or keeps_prototypes else ""
-            return int(it.is_overloaded), it.params, table.attribute_list(it.attributes), prototype
+            return int(it.is_overloaded), it.params, int(it.removal), table.attribute_list(it.attributes), prototype
 
         return table.history({release: it and entry(it) for release, it in found.items()})
 
@@ -72,7 +72,8 @@ def library_table(releases, size_bits):
 
     def function(number, name):
         pattern = lambda slots: table.counted(((slot,),) for slot in slots)
-        forms = lambda found: table.counted((pattern(slots), table.attribute_list(places)) for slots, places in found)
+        form = lambda slots, places, removal: (pattern(slots), table.attribute_list(places), removal)
+        forms = lambda found: table.counted(form(*it) for it in found)
         found = {release: facts.functions.get(name) for release, facts in releases.items()}
         return number, table.history({release: it and forms(it) for release, it in found.items()})
 
@@ -86,6 +87,7 @@ def library_table(releases, size_bits):
         return triple_tree(facts.platforms, platform)
 
     root = (
+        table.name_filter(names),
         table.names({name: function(number, name) for number, name in enumerate(names)}),
         table.history({release: platforms(facts) for release, facts in releases.items()}),
         triple_tree(size_bits, lambda bits: (bits,)),

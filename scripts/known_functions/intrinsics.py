@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from llvm import pointers
+from removal import Dce, Rule
 
 # The overloaded types are filled in with vectors that no intrinsic names itself, so that they can
 # be found again. Whatever an intrinsic derives from one (half its lanes, a third, lanes of twice
@@ -29,23 +30,25 @@ class Intrinsic(NamedTuple):
     prototype: str
     # The same in full, to compare between releases.
     instance: str
+    removal: Rule
 
 
 def ask(llvm):
     """Returns each `Intrinsic` by name, and the names that belong to no target."""
     base_name = llvm.function("su", "_ZN4llvm9Intrinsic11getBaseNameEj")
     markers = pointers([llvm.type(marker) for marker in MARKERS])
-    found = {}
+    found, dce = {}, Dce(llvm)
     for number in itertools.count(1):
         name = str(base_name(number))
         type_ = llvm.function("ppupz", "LLVMIntrinsicGetType")(llvm.context, number, markers, len(markers))
-        instance = llvm.spell_type(type_)
+        instance, attributes = llvm.spell_type(type_), attribute_list(llvm, number, type_)
         found[name] = Intrinsic(
             is_overloaded=bool(llvm.function("uu", "LLVMIntrinsicIsOverloaded")(number)),
             params=llvm.function("up", "LLVMCountParamTypes")(type_),
-            attributes=attributes(llvm, number, type_),
+            attributes=spelled(llvm, attributes),
             prototype=DERIVED.sub(name_of_marker, instance),
             instance=instance,
+            removal=dce.of_intrinsic(name, type_, attributes),
         )
         if name == LAST:
             return found, target_independent(list(found))
@@ -55,13 +58,17 @@ def name_of_marker(match):
     return f"${MARKERS.index(match[0])}" if match[0] in MARKERS else "$"
 
 
-def attributes(llvm, number, type_):
+def attribute_list(llvm, number, type_):
     get = llvm.function(
         "ppup",
         "_ZN4llvm9Intrinsic13getAttributesERNS_11LLVMContextEjPNS_12FunctionTypeE",
         "_ZN4llvm9Intrinsic13getAttributesERNS_11LLVMContextEj",
     )
-    places = llvm.spell_list(get(llvm.context, number, type_))
+    return get(llvm.context, number, type_)
+
+
+def spelled(llvm, attributes):
+    places = llvm.spell_list(attributes)
     opened = lambda text: re.sub(r"^range\(i\d{4,} ", f"range(i{OPEN_WIDTH} ", text)
     return tuple(tuple(map(opened, place)) for place in places)
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import prototypes
 import triples
 from llvm import StringRef, pointers, storage
+from removal import NUMBERS, Dce, Rule
 
 INFO = "4llvm21TargetLibraryInfoImpl"
 
 
 class Facts(NamedTuple):
-    # For each name, its patterns, each with the attributes that it gets.
+    # For each name, its patterns, each with the attributes that it gets and its rule for removal.
     functions: dict
     # A `triples.learn` of `Library.platform`.
     platforms: dict
@@ -22,9 +23,10 @@ def ask(llvm, vocabulary):
     library = Library(llvm)
     platforms, examples = triples.learn(vocabulary, library.platform)
     patterns = {name: prototypes.find(library, name) for name in library.numbers}
-    lists = {}
+    lists, homes = {}, {}
     for (int_bits, available), triple in examples.items():
         widths = prototypes.Widths(int_bits, 64, triple)
+        homes = dict.fromkeys(available, (widths, Dce(llvm, triple))) | homes
         for nth in range(max(map(len, patterns.values()))):
             tried = {name: found[nth] for name, found in patterns.items() if nth < len(found)}
             declared = {name: declaration(pattern, widths) for name, pattern in tried.items()}
@@ -33,8 +35,20 @@ def ask(llvm, vocabulary):
                 expected = lists.setdefault((name, tried[name]), places) if name in available else nothing
                 if places != expected:
                     raise RuntimeError(f"`{name}` gets {places} on {triple}, and not {expected}")
-    given = lambda name: tuple((p, lists[name, p]) for p in patterns[name] if any(lists.get((name, p), ())))
-    return Facts({name: given(name) for name in patterns if given(name)}, platforms)
+
+    def forms(name, widths, dce):
+        removal = lambda pattern: dce.of_library_function(name, library.function_type(prototypes.instance(pattern, widths)))
+        for pattern in patterns[name]:
+            places = lists[name, pattern]
+            if "real" not in pattern:
+                yield pattern, places, removal(pattern)
+                continue
+            # Which constants are harmless depends on their type, so the types that have some go first.
+            typed = [tuple(ty if slot == "real" else slot for slot in pattern) for ty in NUMBERS]
+            yield from ((it, places, found) for it in typed if (found := removal(it))[0] != Rule.BY_ATTRIBUTES)
+            yield pattern, places, (Rule.BY_ATTRIBUTES, b"")
+
+    return Facts({name: tuple(forms(name, *home)) for name, home in homes.items()}, platforms)
 
 
 def declaration(pattern, widths):

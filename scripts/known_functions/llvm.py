@@ -23,6 +23,7 @@ C_TYPES = {
     "u": ctypes.c_uint,
     "z": ctypes.c_size_t,
     "b": ctypes.c_bool,
+    "d": ctypes.c_double,
     "s": StringRef,
     "v": None,
 }
@@ -123,19 +124,19 @@ class Llvm:
         params = self.function("up", "LLVMCountParams")(function)
         return tuple(at(index & 0xFFFFFFFF) for index in range(-1, params + 1))
 
+    def set_in(self, attribute_list, index):
+        """The attributes at one place of an `llvm::AttributeList`, which is one pointer, as each set is."""
+        get = self.function("ppu", "_ZNK4llvm13AttributeList13getAttributesEj")
+        found = pointers([get(pointers([attribute_list]), index & 0xFFFFFFFF)])
+        count = self.function("up", "_ZNK4llvm12AttributeSet16getNumAttributesEv")(found)
+        start = self.function("pp", "_ZNK4llvm12AttributeSet5beginEv")(found)
+        return tuple((ctypes.c_void_p * count).from_address(start or 0))
+
     @functools.cache
     def spell_list(self, attribute_list):
-        """The same for an `llvm::AttributeList`, which is one pointer, as each of its sets is."""
-
-        def at(index):
-            found = pointers([self.function("ppu", "_ZNK4llvm13AttributeList13getAttributesEj")(this, index)])
-            count = self.function("up", "_ZNK4llvm12AttributeSet16getNumAttributesEv")(found)
-            start = self.function("pp", "_ZNK4llvm12AttributeSet5beginEv")(found)
-            return tuple(map(self.spell_attribute, (ctypes.c_void_p * count).from_address(start or 0)))
-
-        this = pointers([attribute_list])
-        places = self.function("up", "_ZNK4llvm13AttributeList14getNumAttrSetsEv")(this)
-        return tuple(at(index & 0xFFFFFFFF) for index in range(-1, places - 1))
+        """As `attributes`, for a list."""
+        places = self.function("up", "_ZNK4llvm13AttributeList14getNumAttrSetsEv")(pointers([attribute_list]))
+        return tuple(tuple(map(self.spell_attribute, self.set_in(attribute_list, n))) for n in range(-1, places - 1))
 
     def triple(self, text):
         """An `llvm::Triple`, made from a `Twine` of a C string and nothing."""

@@ -39,6 +39,17 @@ def names(records):
     return (label, records.get(label), "".join(branches), *map(names, branches.values()))
 
 
+def name_filter(names):
+    """A bit for each name, as `Filter` in src/known/table.rs finds it."""
+    bit_count_log2, multiplier = 13, 0x9E3779B1
+
+    def bit(name):
+        sample = bytes([len(name) % 256, name[0], name[len(name) // 2], name[-1]])
+        return int.from_bytes(sample, "little") * multiplier % 2**32 >> 32 - bit_count_log2
+
+    return sum({1 << bit(name.encode()) for name in names}).to_bytes(2**bit_count_log2 // 8, "little")
+
+
 def number(value):
     return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + number(value >> 7)
 

@@ -2,13 +2,18 @@
 
 use crate::{AllocKind, Attr, AttrBuilder, AttrList, Attrs, Context, Kind, MemoryEffects, Place};
 
-/// Whether the function attributes `declared` say that `name` is not the library's function.
-pub(super) fn forbids_builtin(declared: &Attrs, name: &[u8]) -> bool {
+/// Whether the attributes of a `function` say that within it, `name` is not the library's function.
+pub(super) fn forbids_builtin(function: &Attrs, name: &[u8]) -> bool {
     let forbids =
         |key: &[u8]| key == b"no-builtins" || key.strip_prefix(b"no-builtin-") == Some(name);
+    function.strings().any(|(key, _)| forbids(key))
+}
+
+/// Whether the pass adds nothing that it knows of `name` to the function attributes `declared`.
+pub(super) fn is_left_alone(declared: &Attrs, name: &[u8]) -> bool {
     declared.has(Kind::NO_BUILTIN)
         || declared.has(Kind::OPT_NONE)
-        || declared.strings().any(|(key, _)| forbids(key))
+        || forbids_builtin(declared, name)
 }
 
 /// What the pass makes of a declaration whose name it does not know.

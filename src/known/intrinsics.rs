@@ -2,6 +2,7 @@
 
 use super::prototype::fixed_params;
 use super::table::{Record, Table, table};
+use crate::reason::builtin::{Builtin, Removal};
 use crate::rules::Signature;
 use crate::{Attr, AttrBuilder, AttrList, Context, Error, IntRange, Kind, Release};
 
@@ -37,7 +38,6 @@ const OPEN_WIDTH: u32 = 61;
 pub struct Intrinsics(Release);
 
 /// What one release says of one intrinsic.
-#[allow(dead_code, reason = "only converting a module asks for more than the list")]
 pub(crate) struct Intrinsic<'n> {
     /// The name without the suffixes for overloaded types.
     pub(crate) base: &'n [u8],
@@ -46,6 +46,7 @@ pub(crate) struct Intrinsic<'n> {
     pub(crate) prototype: Option<&'static str>,
     /// Not counting `...`.
     pub(crate) params: usize,
+    removal: Removal,
     list: Record,
 }
 
@@ -75,6 +76,12 @@ impl Intrinsics {
         self.find(name.as_ref())?.attrs(ctx, signature)
     }
 
+    /// Returns what else LLVM knows of the intrinsic `name`, for
+    /// [`CallSite::with_builtin`](crate::reason::CallSite::with_builtin).
+    pub fn builtin(self, name: impl AsRef<[u8]>) -> Option<Builtin> {
+        Some(Builtin { removal: self.find(name.as_ref())?.removal, is_of_library: false })
+    }
+
     pub(crate) fn find(self, name: &[u8]) -> Option<Intrinsic<'_>> {
         let (mut entry, suffix) = TABLES.iter().find_map(|table| {
             let names = table.root().prefixes(name);
@@ -83,11 +90,12 @@ impl Intrinsics {
                 |(history, suffix): (Record, _)| Some((history.as_of(self.0.major())?, suffix));
             whole_words.filter_map(in_release).last()
         })?;
-        // `[is overloaded, parameters, list, prototype]`
-        let is_overloaded = entry.number() != 0;
+        // `[is overloaded, parameters, removal, list, prototype]`
+        let (is_overloaded, params) = (entry.number() != 0, entry.number() as usize);
         (is_overloaded || suffix.is_empty()).then(|| Intrinsic {
             base: &name[..name.len() - suffix.len()],
-            params: entry.number() as usize,
+            params,
+            removal: entry.removal(params),
             list: entry.link(),
             prototype: str::from_utf8(entry.bytes()).ok().filter(|text| !text.is_empty()),
         })

@@ -2,15 +2,17 @@
 
 use core::fmt;
 
-use super::inference::{forbids_builtin, joined};
+use super::inference::{forbids_builtin, is_left_alone, joined};
 use super::prototype::{Pattern, Widths, fixed_params};
-use super::table::{Record, Table, table};
+use super::table::{Filter, Record, Table, has_bit, table};
+use crate::reason::Builtin;
 use crate::rules::Signature;
 use crate::types::DataLayout;
 use crate::{AttrList, Context, Error, Place, Release};
 
-// The root is `[functions, platforms, sizes]`: a tree of names; a history of trees of triples, which
-// lead to `[width of int, missing functions]`; and one such tree that leads to `[width of size_t]`.
+// The root is `[filter, functions, platforms, sizes]`: a tree of names behind its filter; a history
+// of trees of triples, which lead to `[width of int, missing functions]`; and one such tree that leads
+// to `[width of size_t]`.
 table!(LIBRARY, "library.bin");
 
 /// The C and C++ libraries of one target, as one release knows them.
@@ -33,8 +35,17 @@ table!(LIBRARY, "library.bin");
 pub struct Library {
     release: Release,
     widths: Widths,
+    filter: Filter,
+    functions: Record,
     /// A bit for each function that the target lacks, by its number.
     missing: &'static [u8],
+}
+
+/// What is known of a function that has one of its prototypes.
+struct Form {
+    pattern: Pattern,
+    list: Record,
+    removal: Record,
 }
 
 impl Library {
@@ -46,12 +57,13 @@ impl Library {
     pub fn of(release: Release, triple: &str) -> Result<Library, Error> {
         LIBRARY.check_covers(release, "library functions")?;
         let mut root = LIBRARY.root();
-        let [_, platforms, sizes] = [(); 3].map(|()| root.link());
+        let filter = Filter(root.bytes());
+        let [functions, platforms, sizes] = [(); 3].map(|()| root.link());
         let platform = platforms.as_of(release.major()).and_then(|tree| follow(tree, triple));
         let (mut platform, mut size) =
             platform.zip(follow(sizes, triple)).expect("the empty word stands for unknown ones");
         let widths = Widths { int: platform.number(), size: size.number() };
-        Ok(Library { release, widths, missing: platform.bytes() })
+        Ok(Library { release, widths, filter, functions, missing: platform.bytes() })
     }
 
     /// Takes the width of `size_t` from a module's data layout, as LLVM does. Without this, it is
@@ -75,10 +87,9 @@ impl Library {
         signature: &Signature,
         declared: &AttrList,
     ) -> Option<AttrList> {
-        // This byte only asks the code generator to leave the name as it is.
-        let name = name.as_ref().strip_prefix(b"\x01").unwrap_or(name.as_ref());
-        let (pattern, list) = self.find(name, signature)?;
-        if forbids_builtin(declared.get(Place::Function), name) {
+        let name = unmarked(name.as_ref());
+        let Form { pattern, list, .. } = self.find(name, signature)?;
+        if is_left_alone(declared.get(Place::Function), name) {
             return None;
         }
         // The table has one parameter more before `...`, which stands for any number of them.
@@ -91,18 +102,49 @@ impl Library {
         Some(joined(ctx, declared, known))
     }
 
-    fn find(&self, name: &[u8], signature: &Signature) -> Option<(Pattern, Record)> {
-        // `[number, history]`, of `[count, (pattern, list)...]`
-        let mut names = LIBRARY.root().link().prefixes(name);
-        let (mut function, _) = names.find(|(_, rest)| rest.is_empty())?;
-        let number = function.number() as usize;
-        if self.missing.get(number / 8).is_some_and(|bits| bits >> (number % 8) & 1 != 0) {
+    /// Returns what else LLVM knows of the library function `name`, for
+    /// [`CallSite::with_builtin`](crate::reason::CallSite::with_builtin) on a call in a function
+    /// whose list is `caller`.
+    ///
+    /// It gives `None` if the target lacks the function, if `signature` is not its prototype, and
+    /// if `caller` has `"no-builtins"` or `"no-builtin-NAME"`.
+    pub fn builtin(
+        &self,
+        name: impl AsRef<[u8]>,
+        signature: &Signature,
+        caller: &AttrList,
+    ) -> Option<Builtin> {
+        let name = unmarked(name.as_ref());
+        let Form { pattern, mut removal, .. } = self.find(name, signature)?;
+        let builtin = Builtin { removal: removal.removal(pattern.params()), is_of_library: true };
+        (!forbids_builtin(caller.get(Place::Function), name)).then_some(builtin)
+    }
+
+    #[inline]
+    fn find(&self, name: &[u8], signature: &Signature) -> Option<Form> {
+        self.filter.may_have(name).then(|| self.find_in_tree(name, signature))?
+    }
+
+    fn find_in_tree(&self, name: &[u8], signature: &Signature) -> Option<Form> {
+        // `[number, history]`, of `[count, (pattern, list, removal)...]`
+        let (mut function, _) = self.functions.prefixes(name).find(|(_, rest)| rest.is_empty())?;
+        if has_bit(self.missing, function.number()) {
             return None;
         }
         let forms = function.link().as_of(self.release.major())?;
-        let mut forms = forms.items(|form| (Pattern(form.link()), form.link()));
-        forms.find(|(pattern, _)| pattern.matches(signature, self.widths))
+        let read = |form: &mut Record| Form {
+            pattern: Pattern(form.link()),
+            list: form.link(),
+            removal: form.link(),
+        };
+        forms.items(read).find(|form| form.pattern.matches(signature, self.widths))
     }
+}
+
+/// A first byte of 1 only asks the code generator to leave the name as it is.
+#[inline]
+fn unmarked(name: &[u8]) -> &[u8] {
+    name.strip_prefix(b"\x01").unwrap_or(name)
 }
 
 /// A tree of triples has a level for each of their four parts. A level is a tree of the words that

@@ -15,6 +15,7 @@ use alloc::vec::Vec;
 
 use once_cell::race::OnceBox;
 
+use crate::reason::builtin::{Boxes, Removal};
 use crate::{AttrBuilder, Error, ErrorKind, Place, Release};
 
 pub(super) struct Table {
@@ -54,6 +55,29 @@ impl Table {
         let start = u32::from_le_bytes([4, 5, 6, 7].map(|at| self.bytes[at]));
         Record { table: self, at: start as usize }
     }
+}
+
+/// A bit for each name of a tree. Most names that a host asks about are not in the tree, and this
+/// tells so without a walk.
+#[derive(Clone, Copy)]
+pub(super) struct Filter(pub(super) &'static [u8]);
+
+impl Filter {
+    #[inline]
+    pub(super) fn may_have(self, name: &[u8]) -> bool {
+        const BIT_COUNT_LOG2: u32 = 13;
+        /// 2^32 over the golden ratio, which carries every bit of a factor into the highest ones.
+        const MULTIPLIER: u32 = 0x9E37_79B1;
+        let (Some(&first), Some(&last)) = (name.first(), name.last()) else { return false };
+        let sample = u32::from_le_bytes([name.len() as u8, first, name[name.len() / 2], last]);
+        has_bit(self.0, sample.wrapping_mul(MULTIPLIER) >> (u32::BITS - BIT_COUNT_LOG2))
+    }
+}
+
+/// Past the end, all bits are 0.
+#[inline]
+pub(super) fn has_bit(bits: &[u8], number: u32) -> bool {
+    bits.get(number as usize / 8).is_some_and(|byte| byte >> (number % 8) & 1 != 0)
 }
 
 /// The fields of a record that are still to be read.
@@ -148,6 +172,22 @@ impl Record {
             let place = Place::from_llvm_index(item.number().wrapping_sub(1));
             (place, item.link().set())
         })
+    }
+
+    /// A number, which for a function with `params` parameters may be followed by its boxes.
+    pub(super) fn removal(&mut self, params: usize) -> Removal {
+        match self.number() {
+            0 => Removal::ByAttributes,
+            1 => Removal::Never,
+            2 => Removal::Always,
+            3 => Removal::IfTrue,
+            4 => Removal::IfTrueWithoutBundles,
+            5 => Removal::IfSlotIsUnused,
+            6 => Removal::UnlessStrict,
+            7 => Removal::IfNull,
+            8 => Removal::IfWithin(Boxes { params, bytes: self.bytes() }),
+            _ => unreachable!("the tables hold only rules that we know"),
+        }
     }
 
     /// `[number, count, word...]`, where each word is an attribute as its release spells it.

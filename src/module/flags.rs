@@ -17,14 +17,10 @@ pub(crate) enum Flag {
     Text(Box<[u8]>),
 }
 
-/// Whether a flag can stand for an attribute or choose the ABI on this target. In bitcode the
-/// flags come after all the debug information, so they are looked for only then.
+/// Whether a flag can stand for an attribute on this target. In bitcode the flags come after all the
+/// debug information, so a reading of the lists alone looks for them only then.
 pub(super) fn flags_matter(triple: Option<&str>) -> bool {
-    use Arch::*;
-    matches!(
-        Triple::parse(triple.unwrap_or_default()).arch,
-        AArch64 | Arm | LoongArch32 | LoongArch64 | Mips | Mips64 | RiscV32 | RiscV64
-    )
+    matches!(Triple::parse(triple.unwrap_or_default()).arch, Arch::AArch64 | Arch::Arm)
 }
 
 /// Each of these flags stands for the string attribute of its name, without a value.
@@ -39,7 +35,7 @@ const ON: Flag = Flag::Number(1);
 const APPLIED: Flag = Flag::Number(2);
 
 impl Module {
-    /// The flags in module order. Bitcode has them only for targets where [`flags_matter`].
+    /// The flags in module order. Without signatures, bitcode has them only where [`flags_matter`].
     pub(crate) fn flags(&self) -> impl Iterator<Item = (&str, &Flag)> {
         self.header.flags.iter().map(|(name, flag)| (&**name, flag))
     }

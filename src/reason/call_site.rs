@@ -1,5 +1,6 @@
 //! A call's list together with its callee's.
 
+use super::builtin::{Argument, Builtin};
 use super::facts::{Facts, follows};
 use super::null::Null;
 use super::promise::limit_access;
@@ -51,7 +52,10 @@ pub struct CallSite<'a> {
     /// Past every parameter unless the callee is variadic.
     fixed_params: u64,
     pub(super) bundles: Access,
+    pub(super) has_bundles: bool,
     pub(super) is_volatile: bool,
+    pub(super) builtin: Option<Builtin>,
+    pub(super) arguments: &'a [Argument],
     null: Null,
 }
 
@@ -66,7 +70,10 @@ impl<'a> CallSite<'a> {
             callee: &NO_CALLEE,
             fixed_params: u64::MAX,
             bundles: Access::NONE,
+            has_bundles: false,
             is_volatile: false,
+            builtin: None,
+            arguments: &[],
             null: Null::Valid,
         }
     }
@@ -93,17 +100,33 @@ impl<'a> CallSite<'a> {
     #[inline]
     #[must_use]
     pub const fn with_bundles(self, access: Access) -> CallSite<'a> {
-        CallSite { bundles: access, ..self }
+        CallSite { bundles: access, has_bundles: true, ..self }
     }
 
     /// Says whether the call is volatile, as `llvm.memcpy` is when its last argument is true.
     ///
     /// Whatever its attributes say, such a call may read and write `inaccessiblemem`, may capture
-    /// its pointers, is not `nosync`, and is neither removed nor speculated.
+    /// its pointers, may trap, is not `nosync`, and is neither removed nor speculated.
     #[inline]
     #[must_use]
     pub const fn with_volatile(self, is_volatile: bool) -> CallSite<'a> {
         CallSite { is_volatile, ..self }
+    }
+
+    /// Gives what LLVM knows of the callee by its name, if anything. Only
+    /// [`is_removable_if_unused`](Self::is_removable_if_unused) asks.
+    #[inline]
+    #[must_use]
+    pub const fn with_builtin(self, builtin: Option<Builtin>) -> CallSite<'a> {
+        CallSite { builtin, ..self }
+    }
+
+    /// Gives what is known of each argument. Only
+    /// [`is_removable_if_unused`](Self::is_removable_if_unused) asks.
+    #[inline]
+    #[must_use]
+    pub const fn with_arguments(self, arguments: &'a [Argument]) -> CallSite<'a> {
+        CallSite { arguments, ..self }
     }
 
     /// Says whether null is a valid address for the pointers that will be asked about.
@@ -152,7 +175,9 @@ impl<'a> CallSite<'a> {
             |kind| self.call.has(Place::Function, kind) | self.callee.has(Place::Function, kind);
         match (kind, place) {
             (Kind::NO_BUILTIN, _) => sides.states(kind) & !sides.states(Kind::BUILTIN),
-            (Kind::NO_SYNC | Kind::SPECULATABLE, _) => sides.states(kind) & !self.is_volatile,
+            (Kind::NO_SYNC | Kind::SPECULATABLE | Kind::WILL_RETURN, _) => {
+                sides.states(kind) & !self.is_volatile
+            }
             // A list answers for its function without a visit to the set.
             (_, Place::Function) => states_of_function(kind),
             (Kind::CAPTURES, _) => sides.is_copied() | (sides.states(kind) & !self.is_volatile),

@@ -12,6 +12,7 @@
 //! optimisation. Everything else (ABI kinds, requests, strings, unknown attributes) is compared
 //! for equality. What differs between releases is a method of [`Rules`](crate::rules::Rules).
 
+pub(crate) mod builtin;
 mod call_site;
 mod facts;
 mod features;
@@ -26,6 +27,7 @@ mod sides;
 mod strengthen;
 mod writable;
 
+pub use builtin::{Argument, Builtin};
 pub use call_site::CallSite;
 pub use features::TargetFeatures;
 pub use implies::{holds, implies, implies_lists};

@@ -12,9 +12,9 @@ use irattr::{AttrList, Context, Release, ValueType};
 
 use crate::signature;
 use crate::support::libllvm::{LibLlvm, Ref, call};
-use crate::support::{pick, release};
+use crate::support::{pick, release, run};
 
-const FIRST: u32 = 19;
+pub(crate) const FIRST: u32 = 19;
 
 /// An `llvm::StringRef`, and the start of a `std::string`.
 #[repr(C)]
@@ -135,7 +135,7 @@ fn likely_prototypes() -> Vec<String> {
 }
 
 /// Each name, with a prototype that we take for it on some target, if we find one.
-fn functions() -> Vec<(String, String)> {
+pub(crate) fn functions() -> Vec<(String, String)> {
     let (ctx, none) = (Context::new(), AttrList::new());
     let libraries = ["x86_64-unknown-linux-gnu", "arm64-apple-macosx15"]
         .map(|triple| Library::of(Release::newest(), triple).unwrap());
@@ -207,6 +207,9 @@ fn declaration(rng: &mut Rng, name: &str, types: &str) -> String {
     format!("declare {} @\"{name}\"({params}) {own}\n", types[0])
 }
 
+/// What `-fno-plt` writes.
+const NO_PLT: &str = "!llvm.module.flags = !{!0} !0 = !{i32 7, !\"RtLibUseGOT\", i32 1}\n";
+
 fn read(ctx: &Context, text: &str) -> Module {
     Reader::new().read(ctx, text).unwrap().remove(0)
 }
@@ -218,10 +221,11 @@ fn declarations_get_what_inferattrs_gives_them() {
     let (functions, mut rng) = (functions(), Rng::with_seed(1));
     for llvm in LibLlvm::all_from(FIRST) {
         let (ctx, mut changed) = (Context::new(), 0);
-        for _ in 0..rounds {
+        for round in 0..rounds {
             let (triple, size) = (triple(&mut rng), pick(&mut rng, &["32", "64", "64"]));
             let mut text =
                 format!("target triple = \"{triple}\"\ntarget datalayout = \"p:{size}:{size}\"\n");
+            text += if round % 2 == 1 { NO_PLT } else { "\n" };
             for (name, types) in &functions {
                 let types = if rng.u8(..4) == 0 { types } else { &types.replace("64", size) };
                 text += &declaration(&mut rng, name, types);
@@ -230,7 +234,7 @@ fn declarations_get_what_inferattrs_gives_them() {
                 (read(&ctx, &text), read(&ctx, &llvm.run_passes(c"inferattrs", &text)));
             let mut ours = written.clone();
             ours.infer_attrs(&ctx, llvm.release).unwrap();
-            for (n, line) in text.lines().skip(2).enumerate() {
+            for (n, line) in text.lines().skip(3).enumerate() {
                 let [written, ours, theirs] =
                     [&written, &ours, &theirs].map(|it| it.functions()[n].attrs());
                 assert_eq!(ours, theirs, "{line} for {triple}, {size} bits, in {}", llvm.release);
@@ -239,4 +243,14 @@ fn declarations_get_what_inferattrs_gives_them() {
         }
         assert!(changed > 100 * rounds, "only {changed} declarations gained anything");
     }
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn bitcode_for_x86_has_its_flag_for_binding_at_once() {
+    let text = format!("target triple = \"x86_64-linux-gnu\" {NO_PLT} declare void @_ZdlPv(ptr)");
+    let ctx = Context::new();
+    let mut module = Reader::new().read(&ctx, run("llvm-as-22", text)).unwrap().remove(0);
+    module.infer_attrs(&ctx, Release::LLVM_22).unwrap();
+    assert_eq!(module.functions()[0].attrs().to_string(), "fn { nonlazybind }");
 }

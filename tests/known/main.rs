@@ -2,6 +2,8 @@
 
 #[cfg(all(feature = "module", feature = "target-intrinsics"))]
 mod against_llvm;
+#[cfg(all(feature = "module", feature = "target-intrinsics"))]
+mod dead_calls;
 mod intrinsics;
 mod library;
 #[path = "../support/mod.rs"]

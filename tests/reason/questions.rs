@@ -57,7 +57,7 @@ fn bundles_and_volatility_are_effects_too() {
     let site = CallSite::new(&call).with_callee(&callee);
     assert_eq!(answers(site.with_bundles(Access::READ)), "returns removable");
     assert_eq!(answers(site.with_bundles(Access::READ_WRITE)), "returns");
-    assert_eq!(answers(site.with_volatile(true)), "returns");
+    assert_eq!(answers(site.with_volatile(true)), "");
 }
 
 #[test]
@@ -211,7 +211,9 @@ fn a_function_that_only_copies_memory_is_found_to_do_what_we_say() {
         assert_eq!(site.memory(), inferred.memory());
         let only_arguments = MemoryEffects::only(MemoryLocation::ARG, Access::READ_WRITE);
         assert_eq!(site.memory() != only_arguments, is_volatile);
-        assert_eq!(site.will_return(), inferred.has(Place::Function, Kind::WILL_RETURN));
+        // LLVM 22 still takes a volatile copy to return. `tests/known` asks 23, which does not.
+        assert!(inferred.has(Place::Function, Kind::WILL_RETURN));
+        assert_eq!(site.will_return(), !is_volatile);
         for place in [Place::Param(0), Place::Param(1)] {
             assert_eq!(site.get(place, Kind::CAPTURES), inferred.get(place).get(Kind::CAPTURES));
         }

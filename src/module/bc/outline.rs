@@ -110,7 +110,8 @@ impl Outline {
         block: Block,
         budget: &mut Budget,
     ) -> Result<(), Error> {
-        let needs_flags = || flags_matter(self.draft.header.triple.as_deref());
+        let needs_flags =
+            || self.options.signatures || flags_matter(self.draft.header.triple.as_deref());
         match block.id {
             BLOCK_INFO => stream.read_block_info(block),
             block::LISTS | block::GROUPS => stream.records(block, |record| self.lists.add(record)),
