@@ -26,6 +26,8 @@ install clang=23 clang
 PATH=$root/bin:$PATH IRATTR_RELEASES=$(seq 5 23) \
     cargo test --all-features --test api -- --ignored --nocapture llvm::releases llvm::meaning \
     llvm::verifier
+PATH=$root/bin:$PATH IRATTR_RELEASES=$(seq 5 23) \
+    cargo test --all-features --test modules -- --ignored honoured::
 
 # One release at a time, since some of the libraries cannot share a process.
 for major in $(seq 5 23); do

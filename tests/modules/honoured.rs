@@ -1,12 +1,14 @@
 //! Strings and module flags that harden code or belong to an ABI: an edit keeps each in force, or
 //! is refused.
 
+use std::collections::BTreeSet;
+
 use irattr::module::Edit;
 use irattr::text::Printer;
 use irattr::{Error, ErrorKind, Place, Release, Route};
 
 use crate::support::llvm::{Job, releases_to_try, try_job};
-use crate::support::{assert_fails, attrs, data, release, run};
+use crate::support::{assert_fails, attrs, data, finish, program, release, run};
 
 /// A row of `tests/data/honoured.tsv`.
 struct Probe {
@@ -31,7 +33,7 @@ fn body(name: &str) -> String {
         "marked" => call("ATTRS") + "\n call void @f(i8* null)",
         "signed" => call(r#"[ "ptrauth"(i32 0, i64 1) ]"#),
         "typed" => call(r#"[ "kcfi"(i32 7) ]"#) + "\n call void @use(i8* %x)",
-        "matrix" => r#"call void @use(i8* null) "aarch64_inout_za""#.into(),
+        "matrix" => r#"call void asm sideeffect "", "~{za},~{zt0}"()"#.into(),
         "declared" => "call void @declared()".into(),
         "tail" => "call void @use(i8* null)\n tail call void @use(i8* null)".into(),
         "frame" => "%a = alloca i8, i32 100000\n call void @use(i8* %a)".into(),
@@ -85,7 +87,8 @@ impl Probe {
             @personality = external global i8
             @local = external thread_local(localexec) global i32
             @llvm.global_ctors = appending global [1 x {{i32, void ()*, i8*}}]
-                [{{i32, void ()*, i8*}} {{i32 1, void ()* @declared, i8* null}}]
+                [{{i32, void ()*, i8*}} {{i32 1, void ()* @init, i8* null}}]
+            define void @init() {{ unreachable }}
             declare void @use(i8*)
             declare void @declared() {attrs}
             define void @f({params}) noinline {attrs} {more} {{\n{}\n ret void\n}}
@@ -148,6 +151,83 @@ fn each_release_obeys_what_it_is_given_and_ignores_what_is_refused() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+/// The target features that `release` lists for `triple`. There are none if it lacks the target.
+fn features_of(release: Release, triple: &str) -> BTreeSet<String> {
+    let major = release.major();
+    let command = match release >= Release::LLVM_23 {
+        true => {
+            format!("clang-{major} -cc1 -triple {triple} -target-feature +help -S -x ir -o - -")
+        }
+        false => format!("llc-{major} -mtriple={triple} -mattr=help"),
+    };
+    let words = Vec::from_iter(command.split(' '));
+    let help = finish(&mut program(words[0], &words[1..]), "define void @f() { ret void }").stderr;
+    let rows = help.lines().skip_while(|line| !line.starts_with("Available features"));
+    rows.filter_map(|row| Some(row.strip_prefix("  ")?.split(' ').next()?.to_owned())).collect()
+}
+
+/// A release passes over a feature that it does not list. This finds those that a new release
+/// brings too, if their names are like the others'.
+#[test]
+#[ignore = "needs LLVM 14, 19 and 22, and clang 23"]
+fn a_feature_that_protects_is_refused_for_just_the_releases_that_lack_it() {
+    let protecting = "aapcs-frame-chain call-saved- execute-only fix- harden-sls- lvi- privileged \
+        read-tp-tpidr reserve- reserved- retpoline rop-protect secure-plt strict-align \
+        tagged-globals tpidr unaligned-symbols use-indirect-jump-hazard";
+    // Without the first, the thunks only go in other sections. Without the second, the same
+    // register is read by a call.
+    let harmless = ["harden-sls-nocomdat", "read-tp-tpidruro"];
+    let triples = "aarch64 armv7 hexagon mips powerpc64le riscv64 s390x sparcv9 x86_64";
+    let (mut wrong, mut refusals) = (Vec::new(), 0);
+    for triple in triples.split(' ') {
+        let mut wanted = features_of(Release::newest(), triple);
+        wanted.retain(|name| protecting.split(' ').any(|start| name.starts_with(start)));
+        wanted.retain(|name| !harmless.contains(&name.as_str()));
+        for release in releases_to_try() {
+            let listed = features_of(release, triple);
+            for name in wanted.iter().filter(|_| !listed.is_empty()) {
+                let set = attrs(&format!(r#""target-features"="+{name}""#));
+                let route = Route::new().triple(triple).reader(release);
+                let is_refused = Printer::new().print_for(route, Place::Function, set).is_err();
+                refusals += usize::from(is_refused);
+                if is_refused == listed.contains(name) {
+                    wrong.push(format!("{name} on {triple} in {release}: refused is {is_refused}"));
+                }
+            }
+        }
+    }
+    assert!(wrong.is_empty() && refusals > 100, "{refusals} refusals\n{}", wrong.join("\n"));
+}
+
+#[test]
+#[ignore = "needs LLVM 19 and 22"]
+fn a_flag_that_changes_the_type_of_a_sanitizers_constructor_is_kept_in_force() {
+    let module = |flag: &str| {
+        format!(
+            r#"target triple = "x86_64-linux-gnu"
+            define void @f() sanitize_address {{ ret void }}
+            !llvm.module.flags = !{{!0, !1}}
+            !0 = !{{i32 4, !"kcfi", i32 1}}
+            !1 = !{{i32 4, {flag}}}"#
+        )
+    };
+    let has_kcfi_and_opt = |it: &Release| (16..23).contains(&it.major());
+    for release in releases_to_try().into_iter().filter(has_kcfi_and_opt) {
+        let type_id = |flag| {
+            let after = run(&format!("opt-{} -S -passes=asan", release.major()), module(flag));
+            let after = String::from_utf8(after).unwrap();
+            let nodes = after.lines().filter_map(|line| line.split_once(" = !{i32 "));
+            nodes.map(|(_, rest)| rest.to_owned()).find(|rest| !rest.contains(',')).unwrap()
+        };
+        let usual = r#"!"kcfi-hash", !"xxHash64""#;
+        for flag in [usual, r#"!"kcfi-hash", !"FNV-1a""#, r#"!"cfi-normalize-integers", i32 1"#] {
+            let is_kept = Edit::new().for_release(release).apply(module(flag).as_bytes()).is_ok();
+            let is_obeyed = flag == usual || type_id(flag) != type_id(usual);
+            assert_eq!(is_kept, is_obeyed, "{flag} in {release}");
+        }
+    }
+}
+
 #[test]
 fn the_printer_refuses_the_same_for_the_target_that_it_is_told() {
     let print = |route: Route, major, text| {
@@ -164,6 +244,8 @@ fn the_printer_refuses_the_same_for_the_target_that_it_is_told() {
         (Route::new(), 17, PROBES),
         (on("arm64-apple-macosx"), 17, PROBES),
         (on("riscv64").writer(release(20)), 19, PROBES),
+        (on("sparcv9"), 17, r#""target-features"="+reserve-g3""#),
+        (on("x86_64"), 22, r#""target-features"="+sse2,+reserve-r12""#),
         (on("x86_64"), 14, r#""target-features"="-harden-sls-ret,+harden-sls-ret""#),
     ] {
         assert_fails(print(route, major, text), ErrorKind::Unsupported, "cannot be lost safely");
@@ -173,6 +255,8 @@ fn the_printer_refuses_the_same_for_the_target_that_it_is_told() {
         (Route::new(), 18, PROBES),
         (on("x86_64"), 11, PROBES),
         (on("wasm32"), 14, PROBES),
+        (on("armv7"), 14, r#""target-features"="+reserve-r9,+execute-only,+strict-align""#),
+        (on("x86_64"), 22, r#""target-features"="+reserve-r12,-reserve-r12""#),
         (on("riscv64").writer(release(19)), 14, PROBES),
         (on("x86_64"), 14, r#""target-features"="+harden-sls-ret,-harden-sls-ret""#),
     ] {

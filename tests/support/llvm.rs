@@ -34,7 +34,7 @@ pub(crate) fn try_job(job: Job, release: Release, module: &str) -> Result<Vec<u8
         (Job::Optimise, true) => clang("x86_64", "-emit-llvm -O2"),
         (Job::Profile, _) => format!("opt-{major} -passes=pgo-instr-gen -S"),
         (Job::Compile(triple), false) => format!("llc-{major} -mtriple={triple}"),
-        (Job::Compile(triple), true) => clang(triple, "-S"),
+        (Job::Compile(triple), true) => clang(triple, "-S -mrelocation-model static"),
     };
     try_run(&command, module)
 }

@@ -123,6 +123,9 @@ impl Destination {
         };
         honoured::check(self.route, release, |request| match request {
             Request::ModuleFlag(name) => module.flag(name).is_some_and(|it| *it != Flag::Number(0)),
+            Request::FlagValue(name, value) => {
+                matches!(module.flag(name), Some(Flag::Text(text)) if **text == *value.as_bytes())
+            }
             _ => false,
         })?;
         let by_writers = module.writers().iter().map(|writer| module.asked_by_flags(writer));
