@@ -22,7 +22,7 @@ mod strings;
 mod summary;
 mod table;
 mod unknown;
-mod value_type;
+pub(crate) mod value_type;
 mod view;
 mod word;
 

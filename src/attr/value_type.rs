@@ -51,7 +51,16 @@ enum Element {
     Byte(u32),
     Float(FloatKind),
     Pointer(u32),
-    Other { identity: u64, sized: bool, all_floats: bool },
+    Other { identity: u64, sized: bool, floats: Option<FloatAggregate> },
+}
+
+/// An aggregate that holds only floats of one type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum FloatAggregate {
+    Array,
+    Struct,
+    /// The host has not said which.
+    Either,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,18 +103,22 @@ impl ValueType {
     /// Returns a struct, an array, or any other sized type. Equal types must have equal
     /// `identity`, and different ones must not.
     pub const fn aggregate(identity: u64) -> ValueType {
-        ValueType::scalar(Element::Other { identity, sized: true, all_floats: false })
+        ValueType::scalar(Element::Other { identity, sized: true, floats: None })
     }
 
     /// Returns an aggregate that `nofpclass` fits: an array, at any depth, of floats or of vectors
     /// of them, or a literal struct whose fields are all one such float or vector.
     pub const fn float_aggregate(identity: u64) -> ValueType {
-        ValueType::scalar(Element::Other { identity, sized: true, all_floats: true })
+        ValueType::of_floats(identity, FloatAggregate::Either)
+    }
+
+    pub(crate) const fn of_floats(identity: u64, aggregate: FloatAggregate) -> ValueType {
+        ValueType::scalar(Element::Other { identity, sized: true, floats: Some(aggregate) })
     }
 
     /// Returns a type without a size: an opaque struct, a function, `token`, `label`, `metadata`.
     pub const fn without_size(identity: u64) -> ValueType {
-        ValueType::scalar(Element::Other { identity, sized: false, all_floats: false })
+        ValueType::scalar(Element::Other { identity, sized: false, floats: None })
     }
 
     /// Returns a vector of `lanes` of this scalar.
@@ -134,6 +147,10 @@ impl ValueType {
         self.lanes.is_some() || matches!(self.element, Element::Other { sized: true, .. })
     }
 
+    pub(crate) const fn floats(self) -> Option<FloatAggregate> {
+        if let Element::Other { floats, .. } = self.element { floats } else { None }
+    }
+
     /// The width of an integer, or of each lane of a vector of integers.
     pub(crate) const fn integer_width(self) -> Option<u32> {
         if let Element::Integer(width) = self.element { Some(width) } else { None }
@@ -148,7 +165,7 @@ impl ValueType {
             | (Fits::Pointer, Element::Pointer(_)) => self.lanes.is_none(),
             (Fits::Integers, Element::Integer(_))
             | (Fits::Pointers, Element::Pointer(_))
-            | (Fits::Floats, Element::Float(_) | Element::Other { all_floats: true, .. }) => true,
+            | (Fits::Floats, Element::Float(_) | Element::Other { floats: Some(_), .. }) => true,
             _ => false,
         }
     }

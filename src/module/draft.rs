@@ -154,6 +154,7 @@ impl Draft {
             flattened,
             skipped,
             has_signatures,
+            routing: Default::default(),
         })
     }
 

@@ -39,6 +39,7 @@ mod model;
 mod not_ir;
 mod options;
 mod reader;
+mod routes;
 mod site;
 mod source;
 mod symbols;

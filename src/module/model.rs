@@ -1,8 +1,9 @@
 //! What is kept of a module.
 
 use std::fmt;
+use std::sync::OnceLock;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::flags::Flag;
 use super::site::{Callee, Site};
@@ -23,6 +24,15 @@ pub struct Module {
     pub(super) flattened: HashMap<ValueType, Flat>,
     pub(super) skipped: Vec<Skipped>,
     pub(crate) has_signatures: bool,
+    pub(super) routing: OnceLock<Routing>,
+}
+
+/// What the routes of all the sites of a module share.
+#[derive(Clone, Debug)]
+pub(super) struct Routing {
+    pub(super) route: Route,
+    /// The functions that have a direct caller in which memory may be freed.
+    pub(super) used_where_freed: HashSet<String>,
 }
 
 /// What a module says of itself.
@@ -111,32 +121,6 @@ impl Module {
     pub(crate) fn writers(&self) -> Writers {
         let Header { writer, spellings, idents, .. } = &self.header;
         writer.map_or_else(|| spellings.writers(idents), Writers::only)
-    }
-
-    /// Returns what writing this module's sets for a release needs to know: its writer and its
-    /// target. If the writer is not known, each attribute is written by the reading that claims
-    /// least, among the releases that have the spellings in use. Add the reader to it, and [`Site::kind`] for the sets of a function or call.
-    ///
-    /// ```
-    /// use irattr::text::Printer;
-    /// use irattr::module::Reader;
-    /// use irattr::{Context, Place, Release};
-    ///
-    /// let text = r#"
-    ///     target triple = "aarch64-linux-gnu"
-    ///     declare void @f() memory(inaccessiblemem: read)"#;
-    /// let modules = Reader::new().route(Release::LLVM_22).read(&Context::new(), text)?;
-    /// let site = modules[0].functions()[0].site();
-    /// let route = modules[0].route().site(site.kind()).reader(Release::LLVM_23);
-    /// let set = site.attrs().get(Place::Function);
-    /// let printed = Printer::new().print_for(route, Place::Function, set)?;
-    /// assert_eq!(printed.text(), "memory(inaccessiblemem: read, target_mem: read)");
-    /// # Ok::<(), irattr::Error>(())
-    /// ```
-    pub fn route(&self) -> Route {
-        let writer = self.writer().or(self.header.memory_writer);
-        let possible_writers = writer.is_none().then(|| self.writers());
-        Route { writer, possible_writers, ..Route::new() }.triple(self.triple().unwrap_or_default())
     }
 
     /// Returns the size and alignment, under the module's data layout, of a type that one of its

@@ -173,6 +173,8 @@ changes! {
     ZT0_KEYS 18;
     /// `"aarch64_new_za"` and its kin replace `"aarch64_pstate_za_*"`.
     ZA_KEYS 19;
+    /// `nofpclass` may stand on a struct.
+    FP_CLASS_ON_STRUCTS 20;
     /// `"aarch64_za_state_agnostic"` and `"aarch64_zt0_undef"` are verified.
     AGNOSTIC_KEY 20;
     /// The values of the two `"denormal-fp-math"` keys are verified.
@@ -242,8 +244,6 @@ changes! {
 changes! {
     /// Typed pointers such as `i8*` are read as `ptr`, and never printed.
     ONLY_OPAQUE_POINTERS 17;
-    /// `nofpclass` may stand on a struct.
-    FP_CLASS_ON_STRUCTS 20;
     /// `llvm.lifetime.start` and `.end` take only the pointer, and no size.
     UNSIZED_LIFETIMES 22;
     /// A block may be written with its number, as `1:`.

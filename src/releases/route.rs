@@ -1,8 +1,8 @@
 //! Which LLVM wrote some attributes, and which will read them.
 
 use super::writers::Writers;
-use crate::Release;
 use crate::triple::{Arch, Triple};
+use crate::{Release, ValueType};
 
 /// Which LLVM wrote the input, which will read the output, and what happens to unknown attributes.
 ///
@@ -32,6 +32,7 @@ pub struct Route {
     /// `None` if the host did not say, and [`Arch::Unknown`] if the module has no triple.
     pub(crate) arch: Option<Arch>,
     pub(crate) site: Option<SiteKind>,
+    pub(crate) value: Option<ValueType>,
     /// Whether memory may be freed while the value is in use, where the function's body is known.
     pub(crate) may_free: Option<bool>,
 }
@@ -74,6 +75,7 @@ impl Route {
             possible_writers: None,
             arch: None,
             site: None,
+            value: None,
             may_free: None,
         }
     }
@@ -114,6 +116,13 @@ impl Route {
     #[must_use]
     pub const fn site(self, site: SiteKind) -> Route {
         Route { site: Some(site), ..self }
+    }
+
+    /// States the type of the result or parameter whose set is written. Some releases refuse a
+    /// promise on a type on which later ones take it, and it is then dropped.
+    #[must_use]
+    pub const fn value_type(self, ty: ValueType) -> Route {
+        Route { value: Some(ty), ..self }
     }
 }
 

@@ -5,21 +5,12 @@ use hashbrown::HashMap;
 use super::shape::{KEYWORDS, MAX_DEPTH, Shape, TypeId};
 use super::table::{Size, TypeTable};
 use crate::ValueType;
+use crate::attr::value_type::FloatAggregate;
 
 impl TypeTable {
     /// Call it once every struct has been defined. Identities hold within this table.
     pub(crate) fn summary(&mut self, id: TypeId) -> ValueType {
         self.summary_as(id, id.0 as u64)
-    }
-
-    /// Does the same for each struct that has no name.
-    #[cfg(feature = "module")]
-    pub(crate) fn literal_structs(&mut self) -> impl Iterator<Item = ValueType> {
-        let ids = (0..self.shapes().len()).map(TypeId);
-        let structs = alloc::vec::Vec::from_iter(
-            ids.filter(|id| matches!(self.shape(*id), Shape::Struct { .. })),
-        );
-        structs.into_iter().map(|id| self.summary(id))
     }
 
     pub(crate) fn summary_as(&mut self, id: TypeId, identity: u64) -> ValueType {
@@ -58,7 +49,10 @@ impl TypeTable {
             Shape::Byte(width) => ValueType::byte(width),
             Shape::Float(kind) => ValueType::float(kind),
             Shape::Pointer { address_space, .. } => ValueType::pointer(address_space),
-            _ if self.is_all_floats(id) => ValueType::float_aggregate(identity),
+            Shape::Struct { .. } if self.is_all_floats(id) => {
+                ValueType::of_floats(identity, FloatAggregate::Struct)
+            }
+            _ if self.is_all_floats(id) => ValueType::of_floats(identity, FloatAggregate::Array),
             _ => match self.size(id) {
                 Size::None => ValueType::without_size(identity),
                 Size::Fixed | Size::Scalable => ValueType::aggregate(identity),

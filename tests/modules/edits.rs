@@ -263,12 +263,21 @@ fn a_variadic_argument_is_a_parameter_of_its_call() {
 }
 
 #[test]
-fn a_fault_that_the_text_had_is_no_reason_to_refuse() {
-    check(
-        &without(&[Kind::COLD]),
-        "declare void @f(i8 nonnull) cold",
-        "declare void @f(i8 nonnull)",
-    );
+fn a_fault_that_the_text_had_must_be_repaired_too() {
+    let text = "declare void @g() cold\ndeclare void @f(i8 nonnull) cold";
+    let error = without(&[Kind::COLD]).apply(text.as_bytes()).unwrap_err();
+    let message = "2:14: @f: the module has a fault, which this edit must also repair: \
+        parameter 0: `nonnull` needs a pointer";
+    assert_eq!(error.to_string(), message);
+    check(&without(&[Kind::COLD, Kind::NON_NULL]), text, "declare void @g()\ndeclare void @f(i8)");
+}
+
+#[test]
+fn what_only_later_releases_refuse_is_no_fault_in_an_old_module() {
+    let text = "declare align 8 void @f(i8*) cold";
+    check(&without(&[Kind::COLD]), text, "declare align 8 void @f(i8*)");
+    let for_22 = Edit::new().for_release(Release::LLVM_22).apply(text.as_bytes());
+    assert_fails(for_22, ErrorKind::InvalidValue, "`align` needs a pointer");
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! What a module tells besides its lists, which must be the same from text and from bitcode.
 
 use irattr::module::{self, Callee, Linkage, Module, Reader, Site};
-use irattr::{Context, Release, Route, SiteKind, Type};
+use irattr::text::Printer;
+use irattr::{Context, Place, Release, Route, SiteKind, Type};
 
-use crate::support::{data, read, release};
+use crate::support::{attrs, data, read, release};
 
 fn both_forms() -> [Module; 2] {
     ["linkage.ll", "linkage-22.bc"].map(|name| read(data(name)))
@@ -44,8 +45,16 @@ fn the_writer_is_the_one_stated_or_else_the_one_named() {
     let origin = Route::new().triple("i686");
     let [text, bitcode] = both_forms().map(|it| it.route());
     assert_eq!(bitcode, origin.writer(Release::LLVM_22));
-    // Its spellings leave several writers open, which is more than a bare route knows.
-    assert!(text != origin && text != bitcode);
+    // `ptr` and nothing newer leaves 15 to 23 open, and one newer word rules out the first of those.
+    let of_text =
+        |words| read(format!("target triple = \"i686\" declare void @f({words})")).route();
+    assert_eq!(text, of_text("ptr"));
+    assert!(text != origin && text != of_text("ptr nofpclass(nan)"));
+    let print = |major, words| {
+        let route = text.reader(release(major));
+        Printer::new().print_for(route, Place::Function, attrs(words)).unwrap().to_string()
+    };
+    assert_eq!([print(22, "nosync"), print(23, "nofree")], ["", ""]);
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::collections::hash_map::Entry;
 use std::io::{self, Write};
 use std::mem::{Discriminant, discriminant};
 
-use irattr::module::Reader;
+use irattr::module::{Module, Reader};
 use irattr::text::{Printed, Printer};
-use irattr::{AttrSet, Context, Error, Place, Release, Route, SiteKind};
+use irattr::{AttrSet, Context, Error, Place, Release, Route};
 use serde::Serialize;
 
 use crate::args::ListArgs;
@@ -34,10 +34,10 @@ struct Summary {
 }
 
 /// The text of each set for a named release. One parameter is as good as another.
-type Spellings<'m> = HashMap<(&'m AttrSet, SiteKind, Discriminant<Place>), Printed>;
+type Spellings<'m> = HashMap<(&'m AttrSet, Route, Discriminant<Place>), Printed>;
 
 pub(crate) fn run(args: &ListArgs, reader: Reader, output: &mut Output) -> io::Result<()> {
-    // Only a signature tells inline assembly, which older releases treat differently.
+    // What a release takes depends on types, and on whether a call is of inline assembly.
     let reader = reader.signatures(args.llvm.is_some() || args.inferred);
     let mut losses = Losses::default();
     let mut unseen = UnseenWords::among(&args.attribute);
@@ -81,11 +81,7 @@ fn list(unit: &Unit, args: &ListArgs, losses: &mut Losses, output: &mut Output) 
         })
     };
     // All are spelled before any is printed, so that a module is listed whole or not at all.
-    let spellings = match args
-        .llvm
-        .map(|release| respell(module.route().reader(release), kept()))
-        .transpose()
-    {
+    let spellings = match args.llvm.map(|release| respell(module, release, kept())).transpose() {
         Ok(spellings) => spellings.unwrap_or_default(),
         Err(message) => {
             output.fail(name.problem(message));
@@ -93,8 +89,9 @@ fn list(unit: &Unit, args: &ListArgs, losses: &mut Losses, output: &mut Output) 
         }
     };
     let prefix = if args.with_filename { printable(&name.file) + "\t" } else { String::new() };
-    for Row { function, site, kind, place, set } in kept() {
-        let printed = spellings.get(&(set, kind, discriminant(&place)));
+    for row @ Row { function, site, place, set, .. } in kept() {
+        let printed =
+            args.llvm.map(|_| &spellings[&(set, row.route(module), discriminant(&place))]);
         printed.into_iter().flat_map(Printed::losses).for_each(|loss| losses.count(loss, 1));
         let (place, attributes) =
             (PlaceName(place), printed.map_or_else(|| set.as_str(), Printed::text));
@@ -109,11 +106,16 @@ fn list(unit: &Unit, args: &ListArgs, losses: &mut Losses, output: &mut Output) 
     Ok(())
 }
 
-fn respell<'m>(route: Route, rows: impl Iterator<Item = Row<'m>>) -> Result<Spellings<'m>, String> {
+fn respell<'m>(
+    module: &Module,
+    release: Release,
+    rows: impl Iterator<Item = Row<'m>>,
+) -> Result<Spellings<'m>, String> {
     let mut spellings = Spellings::new();
-    for Row { function, site, kind, place, set } in rows {
-        if let Entry::Vacant(entry) = spellings.entry((set, kind, discriminant(&place))) {
-            let printed = Printer::new().print_for(route.site(kind), place, set);
+    for row @ Row { function, site, place, set, .. } in rows {
+        let route = row.route(module);
+        if let Entry::Vacant(entry) = spellings.entry((set, route, discriminant(&place))) {
+            let printed = Printer::new().print_for(route.reader(release), place, set);
             entry.insert(printed.map_err(|error| format!("{function}, {site}, {error}"))?);
         }
     }

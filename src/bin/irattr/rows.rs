@@ -3,7 +3,7 @@
 use std::fmt;
 
 use irattr::module::{Function, Module, Site};
-use irattr::{Attr, AttrSet, AttrView, Place, SiteKind};
+use irattr::{Attr, AttrSet, AttrView, Place, Route, SiteKind};
 use serde::{Serialize, Serializer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,9 +21,20 @@ pub(crate) struct PlaceName(pub(crate) Place);
 pub(crate) struct Row<'m> {
     pub(crate) function: &'m str,
     pub(crate) site: SiteName,
-    pub(crate) kind: SiteKind,
+    /// A global variable has none.
+    pub(crate) owner: Option<(&'m Function, &'m Site)>,
     pub(crate) place: Place,
     pub(crate) set: &'m AttrSet,
+}
+
+impl Row<'_> {
+    /// For writing its set, which is one of `module`'s.
+    pub(crate) fn route(&self, module: &Module) -> Route {
+        match self.owner {
+            Some((function, site)) => module.route_at(function, site, self.place),
+            None => module.route().site(SiteKind::Variable),
+        }
+    }
 }
 
 pub(crate) fn sites(function: &Function) -> impl Iterator<Item = (SiteName, &Site)> {
@@ -38,15 +49,15 @@ pub(crate) fn rows(
     let functions = module.functions().iter().filter(move |f| picks(f.name(), &f.symbol()));
     let of_functions = functions.flat_map(|function| {
         sites(function).flat_map(move |(site, held)| {
-            let (function, kind) = (function.name(), held.kind());
-            held.attrs().iter().map(move |(place, set)| Row { function, site, kind, place, set })
+            let (function, owner) = (function.name(), Some((function, held)));
+            held.attrs().iter().map(move |(place, set)| Row { function, site, owner, place, set })
         })
     });
     let globals = module.globals().iter().filter(|global| !global.attrs().is_empty());
     let of_globals = globals.filter(move |g| picks(g.name(), &g.symbol())).map(|global| Row {
         function: global.name(),
         site: SiteName::Global,
-        kind: SiteKind::Variable,
+        owner: None,
         place: Place::Function,
         set: global.attrs(),
     });

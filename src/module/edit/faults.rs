@@ -4,12 +4,11 @@ use hashbrown::HashSet;
 use memchr::memmem;
 
 use super::scope::refusal;
-use crate::attr::row::Fits;
 use crate::module::site::Site;
 use crate::module::source::What;
 use crate::releases::Change;
 use crate::rules::{Fault, Rules, Signature};
-use crate::{AttrList, Attrs, Error, Kind, Place, Release, SiteKind, ValueType};
+use crate::{AttrList, Attrs, Error, Kind, Place, Release, SiteKind};
 
 /// A list is in today's words, so it cannot show what a release lacks. Spelling it does.
 pub(super) fn faults(rules: Rules, list: &AttrList, signature: &Signature) -> Vec<Fault> {
@@ -33,17 +32,6 @@ pub(super) fn check_no_new_fault(
     match new_faults.iter().find(|fault| !known.contains(&(fault.place(), fault.message()))) {
         Some(fault) => Err(refusal(format!("the edit would make a fault: {fault}"))),
         None => Ok(()),
-    }
-}
-
-/// The promise that `release` would refuse on a value of type `ty`, though others accept it.
-pub(super) fn unfit_kind(release: Release, ty: ValueType, is_struct: bool) -> Option<Kind> {
-    let aligns_vectors =
-        !release.has(Change::ALIGN_NEEDS_POINTER) || release.has(Change::ALIGN_ON_VECTORS);
-    if is_struct && !release.has(Change::FP_CLASS_ON_STRUCTS) {
-        Some(Kind::NO_FP_CLASS)
-    } else {
-        (ty.is(Fits::Pointers) && !ty.is(Fits::Pointer) && !aligns_vectors).then_some(Kind::ALIGN)
     }
 }
 

@@ -9,6 +9,7 @@
 //! 4. `planner` turns that into patches, with `run`, into the versions that `groups` must have, and
 //!    into the flags of a `summary`.
 //! 5. `patch` applies patches while the text is written out.
+//! 6. `loading` refuses a result that keeps a fault of the input.
 //!
 //! Sites that are alike share each of these steps.
 
@@ -19,6 +20,7 @@ mod faults;
 mod following;
 mod groups;
 mod lists;
+mod loading;
 mod patch;
 mod planner;
 mod request;

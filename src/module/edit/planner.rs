@@ -10,7 +10,7 @@ use super::groups::{Groups, Version};
 use super::patch::{self, Patch, Script};
 use super::run::{Patched, Run};
 use super::scope::{Extent, Scope, blame};
-use super::sites::{Frees, SiteEditor, Situation};
+use super::sites::{SiteEditor, Situation};
 use super::spelling::{Outcome, Respelling};
 use super::summary;
 use crate::module::interner::Interner;
@@ -20,7 +20,9 @@ use crate::module::site::{Callee, Facts, Site};
 use crate::module::source::{Source, What, Written};
 use crate::module::symbols::Function;
 use crate::rules::Loss;
-use crate::{AttrBuilder, AttrList, AttrSet, Context, Error, ErrorKind, Kind, Place, SiteKind};
+use crate::{
+    AttrBuilder, AttrList, AttrSet, Context, Error, ErrorKind, Kind, Place, Route, SiteKind,
+};
 
 /// What is done to each of the sites that are alike.
 #[derive(Default)]
@@ -38,20 +40,19 @@ struct Plan {
 /// All that the respelling of a set depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct SetChange {
-    site: SiteKind,
+    /// It has the site, and what is known of the value.
+    route: Route,
     place: Place,
     old: AttrSet,
     new: AttrSet,
     is_edited: bool,
-    may_free: bool,
-    unfit: Option<Kind>,
 }
 
 impl SetChange {
-    /// For a set that the edit does not touch, and of whose value nothing is known.
-    fn none(site: SiteKind, place: Place, set: &AttrSet) -> SetChange {
+    /// For a set that the edit does not touch.
+    fn none(route: Route, place: Place, set: &AttrSet) -> SetChange {
         let (old, new) = (set.clone(), set.clone());
-        SetChange { site, place, old, new, is_edited: false, may_free: false, unfit: None }
+        SetChange { route, place, old, new, is_edited: false }
     }
 }
 
@@ -103,14 +104,16 @@ impl<'a> Planner<'a> {
     /// Plans for every site, edited or not, since it may share a group with one that is.
     pub(super) fn sites(&mut self, scope: &Scope<'_>) -> Result<(), Error> {
         let (module, has_summary) = (self.module, !self.outline.summary.is_empty());
-        let frees = Frees::of(module);
+        let may_free = |function, site| {
+            [Place::Param(0), Place::Return].map(|place| module.may_free(function, site, place))
+        };
         for (index, function) in module.functions().iter().enumerate() {
             let header = Situation {
                 extent: scope.of_function(index),
                 is_definition: function.is_definition(),
                 callee: None,
                 tail_caller: None,
-                may_free: [frees.inside[index], frees.in_a_caller[index]],
+                may_free: may_free(function, function.site()),
             };
             let own = self.site(function, function.site(), header)?;
             let mut starts_to_throw = false;
@@ -125,7 +128,7 @@ impl<'a> Planner<'a> {
                     is_definition: false,
                     callee: callee.filter(is_special),
                     tail_caller: call.facts.is_must_tail.then_some((index, header.extent)),
-                    may_free: [false, frees.inside[index]],
+                    may_free: may_free(function, call),
                 };
                 let plan = self.site(function, call, situation)?;
                 starts_to_throw |= has_summary && self.starts_to_throw(call, plan, scope);
@@ -183,11 +186,11 @@ impl<'a> Planner<'a> {
         let source =
             site.facts.source.as_deref().expect("text that is read for editing has positions");
         let changes = places(source, &new).map(|place| SetChange {
+            route: self.module.route_at(function, site, place),
+            place,
+            old: site.attrs().get(place).clone(),
             new: new.get(place).clone(),
             is_edited: situation.extent != Extent::Nothing,
-            may_free: situation.may_free[usize::from(place == Place::Return)],
-            unfit: site.signature().and_then(|it| self.editor.unfit_kind(it.type_at(place)?)),
-            ..SetChange::none(site.kind(), place, site.attrs().get(place))
         });
         let changes = Vec::from_iter(changes);
         let index = self.plan(source, &changes)?;
@@ -200,6 +203,11 @@ impl<'a> Planner<'a> {
         Ok(index)
     }
 
+    /// For the sets of a site that has no value.
+    fn route_of(&self, site: SiteKind) -> Route {
+        self.editor.destination.route.site(site)
+    }
+
     fn follow(&mut self, start: usize, index: usize) {
         let plan = &mut self.plans[index];
         plan.site_count += 1;
@@ -210,9 +218,9 @@ impl<'a> Planner<'a> {
 
     fn plan(&mut self, source: &'a Source, changes: &[SetChange]) -> Result<usize, Error> {
         let mut plan = Plan::default();
-        for change @ &SetChange { site, place, .. } in changes {
+        for change @ &SetChange { route, place, .. } in changes {
             let index = self.respelling(change)?;
-            let is_of_function = (site, place) == (SiteKind::Function, Place::Function);
+            let is_of_function = (route.site, place) == (Some(SiteKind::Function), Place::Function);
             let written = source.at(place);
             let has_group = self.use_groups(index, written, is_of_function, &mut plan);
             // What is new goes into a group if there is one, as LLVM would print it.
@@ -235,12 +243,11 @@ impl<'a> Planner<'a> {
         if let Some(known) = self.respelling_indexes.get(change) {
             return Ok(*known);
         }
-        let SetChange { site, place, ref old, ref new, is_edited, may_free, unfit } = *change;
+        let SetChange { route, place, ref old, ref new, is_edited } = *change;
         let mut destination = self.editor.destination;
-        (destination.route.site, destination.route.may_free) = (Some(site), Some(may_free));
+        destination.route = route.reader(destination.route.reader);
         let added = if is_edited { self.editor.lists.additions(place) } else { AttrBuilder::new() };
-        let respelling =
-            Respelling::new(&Outcome { place, old, new, added: &added, unfit }, destination)?;
+        let respelling = Respelling::new(&Outcome { place, old, new, added: &added }, destination)?;
         let respelled = self.ctx.intern(&respelling.respelled);
         self.respellings.push((respelling, respelled));
         Ok(*self.respelling_indexes.entry(change.clone()).or_insert(self.respellings.len() - 1))
@@ -286,8 +293,9 @@ impl<'a> Planner<'a> {
     /// Returns the patches, and each loss with the number of sites that have it.
     pub(super) fn finish(mut self) -> Result<(Script, Vec<(Loss, usize)>), Error> {
         for (global, (start, source)) in self.module.globals().iter().zip(&self.outline.variables) {
-            let unchanged =
-                |place| SetChange::none(SiteKind::Variable, place, global.list.get(place));
+            let unchanged = |place| {
+                SetChange::none(self.route_of(SiteKind::Variable), place, global.list.get(place))
+            };
             let plan =
                 self.plan(source, &Vec::from_iter(places(source, &global.list).map(unchanged)));
             let plan = plan.map_err(|error| error.within(global.name()).at(*start..*start))?;
@@ -324,8 +332,11 @@ impl<'a> Planner<'a> {
     fn respell_unused_groups(&mut self) -> Result<(), Error> {
         for (at, group) in self.groups.unused() {
             let set = self.ctx.intern(&group.attrs);
-            let index =
-                self.respelling(&SetChange::none(SiteKind::Function, Place::Function, &set));
+            let index = self.respelling(&SetChange::none(
+                self.route_of(SiteKind::Function),
+                Place::Function,
+                &set,
+            ));
             let index = index.map_err(|error| error.at(group.span.clone()))?;
             let here: HashSet<_> = group.source.written.iter().map(|item| &item.what).collect();
             let run = Run { written: &group.source.written, in_group: true, is_of_function: true };

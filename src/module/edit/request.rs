@@ -7,6 +7,7 @@ use super::destination::Destination;
 use super::edited::Edited;
 use super::encoding::Encoding;
 use super::lists::ListEditor;
+use super::loading::check_faults_are_gone;
 use super::planner::Planner;
 use super::scope::{Scope, check_named_params, define_added_types};
 use super::sites::SiteEditor;
@@ -198,8 +199,8 @@ impl<'a> Edit<'a> {
     ///
     /// # Errors
     /// Fails if the text cannot be read or is bitcode, if no function is picked, if a parameter is
-    /// missing, if the result has a fault that the text lacked, if the release cannot express
-    /// an addition, and if it would lose a protection or an ABI. For UTF-16, a span counts the bytes of the text in UTF-8.
+    /// missing, if the attributes of the result have a fault, if the release cannot express an
+    /// addition, and if it would lose a protection or an ABI. For UTF-16, a span counts the bytes of the text in UTF-8.
     pub fn apply<'s>(&self, contents: &'s [u8]) -> Result<Edited<'s>, Error> {
         if is_bitcode(contents) {
             let message = "bitcode cannot be edited: run `llvm-dis` first, and edit the text";
@@ -225,12 +226,16 @@ impl<'a> Edit<'a> {
         let mut planner = Planner::new(&ctx, &text, &module, &outline, editor);
         planner.sites(&scope).map_err(|error| error.located(&text))?;
         let (script, losses) = planner.finish().map_err(|error| error.located(&text))?;
-        let (writer, skipped, dropped) = (module.writer(), module.skipped, Vec::new());
+        let (writer, skipped, dropped) = (module.writer(), module.skipped.clone(), Vec::new());
         let edited =
             Edited { text, encoding, script, losses, is_converted: false, dropped, skipped };
         match self.release {
             Some(target) if !self.is_attributes_only => edited.converted(writer, target),
-            _ => Ok(edited),
+            Some(_) => Ok(edited),
+            None => {
+                let checked = check_faults_are_gone(&module, &edited, destination, options);
+                checked.map_err(|error| error.located(&edited.text)).map(|()| edited)
+            }
         }
     }
 

@@ -1,19 +1,16 @@
 //! What each site becomes, and whether it may: the work of an edit that needs no patches.
 
-use hashbrown::HashSet;
-
 use super::destination::Destination;
-use super::faults::{Standing, Surroundings, check_no_new_fault, faults, unfit_kind};
+use super::faults::{Standing, Surroundings, check_no_new_fault, faults};
 use super::lists::{ListEditor, extent_of_callee};
 use super::scope::{Extent, refusal};
 use crate::module::model::Module;
 use crate::module::site::{Callee, Site};
 use crate::module::symbols::Function;
 use crate::module::typing::with_held_types;
-use crate::releases::Change;
 use crate::rules::{Rules, Signature};
 use crate::types::TypeTable;
-use crate::{AttrList, Error, Kind, Place, SiteKind, ValueType};
+use crate::{AttrList, Error, SiteKind};
 
 /// All that the fate of a site depends on, besides its [`Facts`](crate::module::site::Facts).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,7 +32,6 @@ pub(super) struct SiteEditor<'a> {
     pub(super) lists: ListEditor<'a>,
     surroundings: Surroundings<'a>,
     types: TypeTable,
-    structs: HashSet<ValueType>,
 }
 
 impl<'a> SiteEditor<'a> {
@@ -44,11 +40,10 @@ impl<'a> SiteEditor<'a> {
         module: &'a Module,
         destination: Destination,
         lists: ListEditor<'a>,
-        mut types: TypeTable,
+        types: TypeTable,
     ) -> SiteEditor<'a> {
         let surroundings = Surroundings::new(text, destination.route.reader);
-        let structs = types.literal_structs().collect();
-        SiteEditor { module, destination, lists, surroundings, types, structs }
+        SiteEditor { module, destination, lists, surroundings, types }
     }
 
     /// Returns what the list of `site`, in `function`, becomes, and the signature that goes with
@@ -111,37 +106,5 @@ impl<'a> SiteEditor<'a> {
             }
             _ => Ok(()),
         }
-    }
-
-    /// The promise that the reader would refuse on a value of type `ty`.
-    pub(super) fn unfit_kind(&self, ty: ValueType) -> Option<Kind> {
-        unfit_kind(self.destination.route.reader?, ty, self.structs.contains(&ty))
-    }
-}
-
-/// Where a pointer may be freed while it is in use, as far as that matters for a destination.
-pub(super) struct Frees {
-    /// For each function, whether it may happen in its body.
-    pub(super) inside: Vec<bool>,
-    /// And whether it may in that of a direct caller.
-    pub(super) in_a_caller: Vec<bool>,
-}
-
-impl Frees {
-    pub(super) fn of(module: &Module) -> Frees {
-        // Otherwise the writer is only guessed, and a function that calls nothing is left in peace.
-        let is_certain = module.writers().oldest.has(Change::DEREFERENCEABLE_AT_ONE_POINT);
-        let may_free = |function: &Function| {
-            function.is_definition()
-                && !function.attrs().has(Place::Function, Kind::NO_FREE)
-                && (is_certain || !function.calls().is_empty())
-        };
-        let inside = Vec::from_iter(module.functions().iter().map(may_free));
-        let mut in_a_caller = vec![false; inside.len()];
-        for (function, _) in module.functions().iter().zip(&inside).filter(|(_, frees)| **frees) {
-            let callees = function.calls().iter().filter_map(|call| module.callee_index(call));
-            callees.for_each(|callee| in_a_caller[callee] = true);
-        }
-        Frees { inside, in_a_caller }
     }
 }

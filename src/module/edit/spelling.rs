@@ -36,8 +36,6 @@ pub(super) struct Outcome<'a> {
     pub(super) new: &'a Attrs,
     /// What the edit adds here, in the reader's own terms.
     pub(super) added: &'a Attrs,
-    /// A promise that the reader would refuse on the type of this value.
-    pub(super) unfit: Option<Kind>,
 }
 
 impl Respelling {
@@ -46,7 +44,7 @@ impl Respelling {
         outcome: &Outcome<'_>,
         destination: Destination,
     ) -> Result<Respelling, Error> {
-        let Outcome { place, old, new, added, unfit } = *outcome;
+        let Outcome { place, old, new, added } = *outcome;
         let mut respelling = Respelling::default();
         // What is written as it stands, and not converted from the writer's meaning.
         let own = if destination.respells {
@@ -54,9 +52,6 @@ impl Respelling {
         } else {
             new.difference(old)
         };
-        if let Some(attr) = unfit.and_then(|kind| own.get(kind)) {
-            return Err(destination.cannot_express(&attr).within(place));
-        }
         if destination.respells {
             respelling.convert(outcome, destination.route)?;
             respelling.losses.retain(|loss| !own.contains(loss.original()));
@@ -70,6 +65,9 @@ impl Respelling {
             let mut words: BTreeMap<What, Words> = BTreeMap::new();
             if destination.route.reader.is_some() {
                 let printed = printer.print_for(destination.own_route(), place, &own)?;
+                if let Some(loss) = printed.losses().iter().find(|it| it.replacement().is_none()) {
+                    return Err(destination.cannot_express(loss.original()).within(place));
+                }
                 for (what, _, word) in split(printed.text(), place, in_group)? {
                     words.entry(what).or_default().push(word.to_owned());
                 }
@@ -85,11 +83,9 @@ impl Respelling {
 
     /// Writes all of the new set for the reader of `route`.
     fn convert(&mut self, outcome: &Outcome<'_>, route: Route) -> Result<(), Error> {
-        let Outcome { place, old, new, unfit, .. } = *outcome;
-        let mut fitting = new.to_builder();
-        unfit.into_iter().for_each(|kind| _ = fitting.remove(kind));
+        let Outcome { place, old, new, .. } = *outcome;
         for (printer, in_group) in printers(place) {
-            let printed = printer.print_for(route, place, &fitting)?;
+            let printed = printer.print_for(route, place, new)?;
             let (mut kept, mut read_back) = (Vec::new(), Vec::new());
             for (what, attr, word) in split(printed.text(), place, in_group)? {
                 // Every release spells a string alike, so one that stays keeps its own escapes.
@@ -112,8 +108,6 @@ impl Respelling {
             };
             self.respelled = read_back.into_iter().map(with_type).collect();
         }
-        self.losses
-            .extend(unfit.and_then(|kind| new.get(kind)).map(|attr| Loss::new(place, attr, None)));
         let same_types = old.types().filter(|(kind, ty)| new.type_of(*kind) == Some(ty));
         self.same_types = same_types.map(|(kind, _)| kind).collect();
         Ok(())

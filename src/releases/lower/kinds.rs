@@ -2,7 +2,8 @@
 
 use super::target::Target;
 use super::{memory, moved, types};
-use crate::attr::row::Payload;
+use crate::attr::row::{Fits, Payload};
+use crate::attr::value_type::FloatAggregate;
 use crate::releases::availability::{
     BY_VAL_CAP, LARGEST_SMALL_ALIGN, first_with_kind, has_payload,
 };
@@ -10,7 +11,7 @@ use crate::releases::changes::Change;
 use crate::releases::denormal;
 use crate::releases::route::SiteKind;
 use crate::releases::rows::{FORMER_STRINGS, WithoutPayload, gained_payload};
-use crate::{Align, Attr, Captures, Error, Kind, Place};
+use crate::{Align, Attr, Captures, Error, Kind, Place, ValueType};
 
 pub(super) fn convert(target: &mut Target<'_>, kind: Kind, attr: &Attr) -> Result<(), Error> {
     match kind {
@@ -33,12 +34,22 @@ pub(super) fn convert(target: &mut Target<'_>, kind: Kind, attr: &Attr) -> Resul
 
 /// Whether the release has the word, but its verifier would not take it here.
 fn is_refused_here(target: &Target<'_>, kind: Kind, attr: &Attr) -> bool {
-    let beside = |kind| target.original.has(kind);
+    let (beside, value) = (|kind| target.original.has(kind), target.route.value);
     match kind {
         Kind::RANGE => {
             let is_empty = attr.as_range().is_some_and(|range| range.is_empty());
             (is_empty && target.lacks(Change::EMPTY_RANGE))
                 || (beside(Kind::IMM_ARG) && target.lacks(Change::RANGE_BESIDE_IMM_ARG))
+        }
+        Kind::NO_FP_CLASS => {
+            let floats = value.and_then(ValueType::floats);
+            floats.is_some_and(|floats| floats != FloatAggregate::Array)
+                && target.lacks(Change::FP_CLASS_ON_STRUCTS)
+        }
+        Kind::ALIGN => {
+            value.is_some_and(|ty| ty.is(Fits::Pointers) && !ty.is(Fits::Pointer))
+                && !target.lacks(Change::ALIGN_NEEDS_POINTER)
+                && target.lacks(Change::ALIGN_ON_VECTORS)
         }
         // There the operand's pointer type says the same.
         Kind::ELEMENT_TYPE => {

@@ -5,6 +5,7 @@ use alloc::vec;
 
 use super::fault::Report;
 use crate::attr::row::{Fits, Places};
+use crate::attr::value_type::FloatAggregate;
 use crate::releases::{BY_VAL_CAP, Change, Span, needs_type, places_in};
 use crate::rules::Signature;
 use crate::rules::masks::has_range_of_other_width;
@@ -42,6 +43,10 @@ pub(super) fn check(report: &mut Report<'_>, ty: ValueType, signature: &Signatur
     let is_in_place = |kind| places_in(release, kind).contains(Places::of(place));
     for kind in attrs.kinds().filter(|kind| is_in_place(*kind) && !ty.is(fits(release, *kind))) {
         report.kind(kind, format_args!("needs {}", describe(fits(release, kind))));
+    }
+    if ty.floats() == Some(FloatAggregate::Struct) && !release.has(Change::FP_CLASS_ON_STRUCTS) {
+        let first = Change::FP_CLASS_ON_STRUCTS.release();
+        report.kind(Kind::NO_FP_CLASS, format_args!("on a struct needs {first}"));
     }
     let cap = Span::since(Change::BY_VAL_ALIGNMENT_CAP).until(Change::BY_VAL_ALIGNMENT_CAP_LIFTED);
     if cap.contains(release) && attrs.has(Kind::BY_VAL) && attrs.alignment() > Some(BY_VAL_CAP) {
