@@ -5,7 +5,8 @@
 The libraries must be of consecutive releases.
 """
 
-import multiprocessing
+import concurrent.futures
+import contextlib
 import pathlib
 import sys
 
@@ -29,14 +30,15 @@ def ask(path, vocabulary, is_newest):
 
 
 def intrinsic_table(releases, names, keeps_prototypes=False):
-    """`releases` maps each release to its intrinsics. A prototype that has changed is always kept."""
+    """`releases` maps each release to its intrinsics. A prototype that has changed is always kept,
+    and with the sorts of its types."""
 
     def history(name):
         found = {release: all_.get(name) for release, all_ in releases.items()}
-        has_changed = len({it.instance for it in found.values() if it}) > 1
+        has_changed = len({(it.instance, it.sorts) for it in found.values() if it}) > 1
 
         def entry(it):
-            prototype = it.prototype if has_changed or keeps_prototypes else ""
+            prototype = it.prototype_with_sorts() if has_changed else it.prototype * keeps_prototypes
             return int(it.is_overloaded), it.params, int(it.removal), table.attribute_list(it.attributes), prototype
 
         return table.history({release: it and entry(it) for release, it in found.items()})
@@ -111,9 +113,14 @@ def write(answers):
         print(f"{name}.bin: {len(data):,} bytes")
 
 
+def apart(function, calls):
+    """Gives each call a process of its own, since two libraries cannot share one."""
+    with contextlib.ExitStack() as stack:
+        pools = [stack.enter_context(concurrent.futures.ProcessPoolExecutor(1)) for _ in calls]
+        return [future.result() for future in [pool.submit(function, *call) for pool, call in zip(pools, calls)]]
+
+
 if __name__ == "__main__":
     paths = sys.argv[1:] or sys.exit(__doc__)
-    # Two libraries cannot share a process.
-    with multiprocessing.Pool(maxtasksperchild=1) as pool:
-        vocabulary = [set().union(*part) for part in zip(*pool.map(words, paths, chunksize=1))]
-        write(pool.starmap(ask, [(path, vocabulary, path == paths[-1]) for path in paths], chunksize=1))
+    vocabulary = [set().union(*part) for part in zip(*apart(words, [(path,) for path in paths]))]
+    write(apart(ask, [(path, vocabulary, path == paths[-1]) for path in paths]))

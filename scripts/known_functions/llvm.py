@@ -97,10 +97,13 @@ class Llvm:
             function = self.function("pp", "LLVMGetNextFunction")(function)
 
     @functools.cache
+    def function_type(self, spelling):
+        (function,) = self.functions(self.parse("declare " + spelling.replace(" (", " @f(", 1)))
+        return self.function("pp", "LLVMGlobalGetValueType")(function)
+
+    @functools.cache
     def type(self, spelling):
-        (function,) = self.functions(self.parse(f"declare {spelling} @f()"))
-        function_type = self.function("pp", "LLVMGlobalGetValueType")(function)
-        return self.function("pp", "LLVMGetReturnType")(function_type)
+        return self.function("pp", "LLVMGetReturnType")(self.function_type(f"{spelling} ()"))
 
     @functools.cache
     def spell_type(self, type_):

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::converter::{Converter, refusal};
-use super::lookup::{self, Prototype};
+use super::lookup::{self, Declared};
+use super::prototype::{Prototype, mangled};
 use super::rewrites::{EXPANSIONS, Expansion, RESHAPINGS, Step};
 use super::values::Attributes;
 use crate::attr::escape::{Excerpt, name_with_sigil};
@@ -101,8 +102,8 @@ fn choose(target: Release, name: &[u8], base: &[u8], prototype: &Prototype) -> A
             Some(_) => continue,
         }
         if let Some(declared) = lookup::find(target, new_base, &reshaped) {
-            let suffix = if declared.is_overloaded { &name[base.len()..] } else { &[] };
-            let name = Some([new_base, suffix].concat()).filter(|new| new != name);
+            let suffixes = suffixes_for(&declared, &name[base.len()..]);
+            let name = Some([new_base, &suffixes].concat()).filter(|new| new != name);
             // An argument that is added is a constant, and moves the others.
             let is_moved = reshaped.params.len() != prototype.params.len();
             let immediates = if is_moved { Vec::new() } else { declared.immediates };
@@ -113,6 +114,20 @@ fn choose(target: Release, name: &[u8], base: &[u8], prototype: &Prototype) -> A
     let mut expansions = EXPANSIONS.iter().filter(|_| target.has(Change::INTRINSIC_TABLES));
     let found = expansions.find(|it| it.base.as_bytes() == base && prototype.matches(it.prototype));
     found.map_or(Action::Refuse, Action::Expand)
+}
+
+/// The `written` suffixes, less those of types on which the target does not overload.
+///
+/// LLVM renames an intrinsic whose suffixes are wrong, but takes some for an older one of that name.
+fn suffixes_for(declared: &Declared, written: &[u8]) -> Vec<u8> {
+    if !declared.is_overloaded {
+        return Vec::new();
+    }
+    let count = written.iter().filter(|&&byte| byte == b'.').count();
+    let fewer = declared.overloads.as_ref().filter(|types| types.len() < count);
+    let suffix = |ty: &String| Some(format!(".{}", mangled(ty)?));
+    let anew = fewer.and_then(|types| types.iter().map(suffix).collect::<Option<String>>());
+    anew.map_or_else(|| written.to_vec(), String::into_bytes)
 }
 
 impl<'s> Converter<'s> {

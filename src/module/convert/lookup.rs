@@ -3,6 +3,7 @@
 //! `known` has the intrinsics from LLVM 19 on. For earlier releases the vocabulary says how far back
 //! each of 19's goes, and how some were declared before.
 
+use super::prototype::Prototype;
 use crate::known::Intrinsics;
 use crate::releases::{Change, Words};
 use crate::{Context, Kind, Place, Release};
@@ -10,18 +11,12 @@ use crate::{Context, Kind, Place, Release};
 /// No base has more words than this.
 const MOST_WORDS: usize = 12;
 
-/// A function's type, each part spelled as LLVM prints it.
-#[derive(Clone)]
-pub(super) struct Prototype {
-    pub(super) result: String,
-    pub(super) params: Vec<String>,
-    pub(super) is_variadic: bool,
-}
-
 /// How a release takes an intrinsic.
 pub(super) struct Declared {
     /// Whether its name may have suffixes.
     pub(super) is_overloaded: bool,
+    /// The types that those stand for, where they are known.
+    pub(super) overloads: Option<Vec<String>>,
     /// The arguments that must be constants.
     pub(super) immediates: Vec<usize>,
 }
@@ -60,7 +55,7 @@ pub(super) fn find(release: Release, base: &[u8], prototype: &Prototype) -> Opti
             .find(|pattern| prototype.matches(&pattern.replace(" immarg", "")))?;
         let params = pattern.split_once(" (")?.1.split(", ").enumerate();
         let immediates = params.filter_map(|(n, it)| it.contains("immarg").then_some(n)).collect();
-        Some(Declared { is_overloaded: pattern.contains('$'), immediates })
+        Some(Declared { is_overloaded: pattern.contains('$'), overloads: None, immediates })
     })
 }
 
@@ -72,14 +67,18 @@ fn find_listed(release: Release, base: &[u8], prototype: &Prototype) -> Option<D
     }
     let (_, table) = tables().find(|(listed, _)| *listed >= release)?;
     let intrinsic = table.find(base).filter(|intrinsic| intrinsic.base == base)?;
-    let fits = intrinsic.prototype.is_none_or(|pattern| prototype.matches(pattern));
-    if !fits || intrinsic.params != prototype.params.len() {
+    let overloads = match intrinsic.prototype {
+        Some(pattern) => Some(prototype.overloads(pattern)?),
+        None => None,
+    };
+    if intrinsic.params != prototype.params.len() {
         return None;
     }
     let list = table.attrs(&Context::new(), base, None)?;
     let is_immediate = |n: &usize| list.has(Place::Param(*n as u32), Kind::IMM_ARG);
     Some(Declared {
         is_overloaded: table.find(&[base, b".i8"].concat()).is_some_and(|it| it.base == base),
+        overloads,
         immediates: (0..intrinsic.params).filter(is_immediate).collect(),
     })
 }
@@ -93,45 +92,4 @@ pub(super) fn later_release(
     let majors = target.major() + 1..=Release::NEWEST.major();
     let mut releases = majors.filter_map(|major| Release::new(major).ok());
     releases.find(|&release| find(release, base, prototype).is_some())
-}
-
-impl Prototype {
-    pub(super) fn spelled(&self) -> String {
-        let params =
-            self.params.iter().map(String::as_str).chain(self.is_variadic.then_some("..."));
-        format!("{} ({})", self.result, Vec::from_iter(params).join(", "))
-    }
-
-    /// In `pattern`, `$` is any type, and each `$0` the same one.
-    pub(super) fn matches(&self, pattern: &str) -> bool {
-        let spelled = self.spelled();
-        let mut pieces = pattern.split('$');
-        let mut bound: Vec<(&str, &str)> = Vec::new();
-        let after_start = spelled.strip_prefix(pieces.next().unwrap_or_default());
-        let rest = after_start.and_then(|start| {
-            pieces.try_fold(start, |rest, piece| {
-                let literal = piece.trim_start_matches(|it: char| it.is_ascii_digit());
-                let number = &piece[..piece.len() - literal.len()];
-                let (ty, rest) = rest.split_at(type_length(rest));
-                let conflicts = bound.iter().any(|&(known, other)| known == number && other != ty);
-                bound.extend((!number.is_empty()).then_some((number, ty)));
-                rest.strip_prefix(literal).filter(|_| !conflicts)
-            })
-        });
-        rest == Some("")
-    }
-}
-
-/// How much of `text` the type at its start takes.
-fn type_length(text: &str) -> usize {
-    let (bytes, mut depth) = (text.as_bytes(), 0usize);
-    for at in 0..bytes.len() {
-        match bytes[at..] {
-            [b',' | b')' | b'>', ..] | [b' ', b'(' | b'}', ..] if depth == 0 => return at,
-            [b'(' | b'[' | b'{' | b'<', ..] => depth += 1,
-            [b')' | b']' | b'}' | b'>', ..] => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    bytes.len()
 }

@@ -7,8 +7,9 @@ use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 
 use super::converter::{Converter, refusal};
-use super::lookup::{self, Prototype};
+use super::lookup;
 use super::nodes::{Attachment, Node};
+use super::prototype::Prototype;
 use crate::attr::escape::Excerpt;
 use crate::releases::{Change, Words};
 use crate::text::lexer::{Class, Token};

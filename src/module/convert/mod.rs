@@ -9,7 +9,7 @@
 //! |---|---|
 //! | `converter`, `output` | What is known so far; the changes to the text, and what they drop |
 //! | `top_level`, `instructions`, `calls`, `values`, `metadata` | The grammar, from the outside in |
-//! | `lookup`, `intrinsics` | Whether the target has an intrinsic, and what is done with its uses |
+//! | `prototype`, `lookup`, `intrinsics` | Whether the target has an intrinsic, and what is done with its uses |
 //! | `rewrites`, `expand` | What is written for one that it lacks |
 //! | `floats`, `rounding` | Floating-point literals |
 //! | `machine` | The data layout and the processor |
@@ -30,6 +30,7 @@ mod machine;
 mod metadata;
 mod nodes;
 mod output;
+mod prototype;
 mod rewrites;
 mod rounding;
 mod top_level;
