@@ -234,7 +234,7 @@ const HONOURED: &[Honoured] = honoured! {
     ModuleFlag("kcfi-arity") => X86 21;
     ModuleFlag("ptrauth-elf-got") => AARCH64 20;
     ModuleFlag("ptrauth-init-fini") => AARCH64 23;
-    ModuleFlag("aarch64-elf-pauthabi-platform") => AARCH64 19;
+    ModuleFlag("aarch64-elf-pauthabi-version") => AARCH64 19;
     ModuleFlag("ptrauth-sign-personality") => AARCH64 20;
 
     // Speculation.
