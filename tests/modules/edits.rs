@@ -273,6 +273,38 @@ fn a_fault_that_the_text_had_must_be_repaired_too() {
 }
 
 #[test]
+fn what_only_llvm_would_find_in_a_signature_is_refused() {
+    let text = "declare i8 @llvm.ctpop.i8(i8)  declare void @f(ptr)
+        define void @g(i8 %x) { call i8 @llvm.ctpop.i8(i8 %x)  ret void }";
+    for (name, place, added, message) in [
+        ("llvm.ctpop.i8", ARG, "immarg", "`immarg`"),
+        ("f", ARG, "byval([4294967296 x i8])", "at most 4294967295 bytes"),
+        ("f", Place::Function, r#""vector-function-abi-variant"="x""#, "can only be removed"),
+    ] {
+        let edit = only(name).calls(true).add(place, &attrs(added));
+        assert_fails(edit.apply(text.as_bytes()), ErrorKind::InvalidValue, message);
+    }
+    assert!(only("f").add(ARG, &attrs("byval([4294967295 x i8])")).apply(text.as_bytes()).is_ok());
+}
+
+#[test]
+fn an_allocator_goes_on_agreeing_with_its_zeroing_variant() {
+    let text = r#"
+        declare ptr @plain(i64) allockind("alloc") "alloc-family"="a" "alloc-variant-zeroed"="zeros"
+        declare ptr @zeros(i64) allockind("alloc,zeroed") "alloc-family"="a"
+        declare ptr @narrow(i32) allockind("alloc,zeroed") "alloc-family"="a""#;
+    for edit in [
+        only("zeros").remove(None, "alloc-family"),
+        Edit::new().remove(None, Kind::ALLOC_KIND),
+        only("plain").add(Place::Function, &attrs(r#""alloc-variant-zeroed"="narrow""#)),
+    ] {
+        assert_fails(edit.apply(text.as_bytes()), ErrorKind::InvalidValue, "must have the same");
+    }
+    let everywhere = Edit::new().remove(None, "alloc-family");
+    check(&everywhere, text, &text.replace(r#" "alloc-family"="a""#, ""));
+}
+
+#[test]
 fn what_only_later_releases_refuse_is_no_fault_in_an_old_module() {
     let text = "declare align 8 void @f(i8*) cold";
     check(&without(&[Kind::COLD]), text, "declare align 8 void @f(i8*)");

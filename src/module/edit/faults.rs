@@ -7,7 +7,9 @@ use super::scope::refusal;
 use crate::module::site::Site;
 use crate::module::source::What;
 use crate::releases::Change;
+use crate::rules::verify::value::NEED_A_SIZE;
 use crate::rules::{Fault, Rules, Signature};
+use crate::types::TypeTable;
 use crate::{AttrList, Attrs, Error, Kind, Place, Release, SiteKind};
 
 /// A list is in today's words, so it cannot show what a release lacks. Spelling it does.
@@ -34,6 +36,32 @@ pub(super) fn check_no_new_fault(
         None => Ok(()),
     }
 }
+
+/// Fails if the new list passes more memory as an argument than LLVM can.
+pub(super) fn check_sizes(
+    old: &AttrList,
+    new: &AttrList,
+    types: &mut TypeTable,
+) -> Result<(), Error> {
+    const LARGEST: u64 = u32::MAX as u64;
+    for (place, set) in new.iter().filter(|(place, _)| *place != Place::Function) {
+        let is_added = |kind| old.get(place).type_of(kind) != set.type_of(kind);
+        for (kind, ty) in
+            set.types().filter(|(kind, _)| NEED_A_SIZE.contains(kind) && is_added(*kind))
+        {
+            let layout = types.spelled_id(ty).and_then(|id| types.layout(id));
+            if layout.is_some_and(|layout| layout.size() > LARGEST) {
+                return Err(
+                    refusal(format!("`{kind}` holds at most {LARGEST} bytes")).within(place)
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Its value spells out the signatures of other functions, in a form that only LLVM checks.
+const VECTOR_VARIANTS: &str = "vector-function-abi-variant";
 
 /// What the verifier compares with the rest of the text, which an edit does not change.
 pub(super) struct Surroundings<'a> {
@@ -68,6 +96,14 @@ impl<'a> Surroundings<'a> {
         new: &AttrList,
     ) -> Result<(), Error> {
         let old = site.attrs();
+        let [before, after] =
+            [old, new].map(|it| it.get(Place::Function).string_bytes(VECTOR_VARIANTS));
+        if after.is_some() && after != before {
+            let message = format!(
+                "`\"{VECTOR_VARIANTS}\"` can only be removed, since it must agree with other functions"
+            );
+            return Err(refusal(message));
+        }
         for (place, _) in old.iter().chain(new) {
             let [old, new] = [old, new].map(|list| list.get(place));
             for kind in old.kinds().chain(new.kinds()).filter(|&it| old.get(it) != new.get(it)) {

@@ -4,7 +4,7 @@
 //!
 //! 1. `destination` settles the release that is written for, and `scope` the sites.
 //! 2. `lists` gives each site its new list, by `steps` and, for the calls of an edited function, by
-//!    `following`. `sites` refuses it if it has one of the `faults`.
+//!    `following`. `sites` refuses it if it has one of the `faults`, and so does `variants`.
 //! 3. `spelling` says which attributes of a set must be written anew, and how.
 //! 4. `planner` turns that into patches, with `run`, into the versions that `groups` must have, and
 //!    into the flags of a `summary`.
@@ -30,6 +30,7 @@ mod sites;
 mod spelling;
 mod steps;
 mod summary;
+mod variants;
 
 pub use edited::Edited;
 pub use request::Edit;

@@ -12,6 +12,7 @@ use super::planner::Planner;
 use super::scope::{Scope, check_named_params, define_added_types};
 use super::sites::SiteEditor;
 use super::steps::Step;
+use super::variants::check_zeroing_variants;
 use crate::module::ll;
 use crate::module::model::Module;
 use crate::module::options::Options;
@@ -219,8 +220,10 @@ impl<'a> Edit<'a> {
 
         let destination = Destination::new(&module, self.release, self.spellings);
         let steps = destination.translate(&self.steps, &module)?;
-        let lists =
+        let mut lists =
             ListEditor::new(&ctx, &module, &steps, destination.protections_of_flags(&module)?);
+        check_zeroing_variants(&module, &mut lists, &scope)
+            .map_err(|error| error.located(&text))?;
         let editor =
             SiteEditor::new(&text, &module, destination, lists, std::mem::take(&mut outline.types));
         let mut planner = Planner::new(&ctx, &text, &module, &outline, editor);

@@ -1,7 +1,7 @@
 //! What each site becomes, and whether it may: the work of an edit that needs no patches.
 
 use super::destination::Destination;
-use super::faults::{Standing, Surroundings, check_no_new_fault, faults};
+use super::faults::{Standing, Surroundings, check_no_new_fault, check_sizes, faults};
 use super::lists::{ListEditor, extent_of_callee};
 use super::scope::{Extent, refusal};
 use crate::module::model::Module;
@@ -64,7 +64,9 @@ impl<'a> SiteEditor<'a> {
         let mut new_signature = with_held_types(signature.clone(), &new, &mut self.types);
         let mut is_changed = new != *old;
         if let (Some(Callee::Function(_)), Some(callee)) = (site.callee(), callee) {
-            let list = self.lists.of_function(callee, extent_of_callee(situation.extent));
+            // LLVM replaces the list of an intrinsic, so an edit of that is lost on it.
+            let extent = if callee.is_intrinsic() { Extent::Nothing } else { situation.extent };
+            let list = self.lists.of_function(callee, extent_of_callee(extent));
             is_changed |= list != *callee.attrs();
             new_signature = new_signature.callee(list);
         }
@@ -87,6 +89,7 @@ impl<'a> SiteEditor<'a> {
             let is_intrinsic = callee.unwrap_or(function).is_intrinsic();
             let standing = Standing { is_definition: situation.is_definition, is_intrinsic };
             self.surroundings.check(site, standing, &new)?;
+            check_sizes(old, &new, &mut self.types)?;
         }
         // LLVM replaces the attributes of an intrinsic with its own.
         let is_verified = site.kind() != SiteKind::Function || !function.is_intrinsic();

@@ -34,7 +34,8 @@ pub(crate) const EXCLUSIVE: [(Kind, Kind); 8] = [
 ];
 
 /// These say how much memory the caller sets aside.
-const NEED_A_SIZE: [Kind; 4] = [Kind::BY_VAL, Kind::BY_REF, Kind::IN_ALLOCA, Kind::PREALLOCATED];
+pub(crate) const NEED_A_SIZE: [Kind; 4] =
+    [Kind::BY_VAL, Kind::BY_REF, Kind::IN_ALLOCA, Kind::PREALLOCATED];
 
 pub(super) fn check(report: &mut Report<'_>, ty: ValueType, signature: &Signature) {
     let (place, attrs) = (report.place, report.attrs);
