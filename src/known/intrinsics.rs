@@ -42,7 +42,8 @@ pub(crate) struct Intrinsic<'n> {
     /// The name without the suffixes for overloaded types.
     pub(crate) base: &'n [u8],
     /// Its type: `void (i64, $0)`. There `$0` is the first overloaded type, and a bare `$` is derived
-    /// from one. Where releases differ, `$0:iI` lists the sorts of type that it may be. A target's intrinsic has it only if it differs between the releases that have it.
+    /// from one. Where releases differ, `$0:iI` lists the sorts of type that it may be. A target's
+    /// intrinsic has a prototype only if that differs between the releases that have it.
     pub(crate) prototype: Option<&'static str>,
     /// Not counting `...`.
     pub(crate) params: usize,
