@@ -6,7 +6,7 @@ use fastrand::Rng;
 use irattr::known::{Intrinsics, Library};
 use irattr::module::{Function, Module};
 use irattr::reason::{Argument, CallSite};
-use irattr::{Access, AttrList, Context, Kind, Place, Release};
+use irattr::{Access, AttrList, Context, Release};
 
 use crate::against_llvm::{FIRST, functions};
 use crate::support::libllvm::LibLlvm;
@@ -264,24 +264,5 @@ fn dce_deletes_the_calls_of_library_functions_that_we_say() {
         }
         let deleted = ours.iter().filter(|is_deleted| **is_deleted).count();
         assert!((calls.len() / 20..calls.len() / 2).contains(&deleted), "{deleted} are deleted");
-    }
-}
-
-#[test]
-#[ignore = "needs the library of LLVM 23"]
-fn a_volatile_copy_is_not_sure_to_return() {
-    for is_volatile in [false, true] {
-        let text = format!(
-            "define void @caller(ptr %to, ptr %from, i64 %n) {{
-               call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 %n, i1 {is_volatile})
-               ret void
-             }}"
-        );
-        let module = read(LibLlvm::new(Release::LLVM_23).run_passes(c"function-attrs", text));
-        let caller = definitions(&module).next().unwrap();
-        let call = &caller.calls()[0];
-        let site = CallSite::new(call.attrs()).with_callee(module.callee_of(call).unwrap().attrs());
-        let is_found_to_return = caller.attrs().has(Place::Function, Kind::WILL_RETURN);
-        assert_eq!(site.with_volatile(is_volatile).will_return(), is_found_to_return);
     }
 }

@@ -5,8 +5,11 @@ use std::fmt::Write;
 use fastrand::Rng;
 use irattr::module::{Function, Module};
 use irattr::reason::CallSite;
-use irattr::{Access, AttrList, Captures, Context, Kind, MemoryEffects, MemoryLocation, Place};
+use irattr::{
+    Access, AttrList, Captures, Context, Kind, MemoryEffects, MemoryLocation, Place, Release,
+};
 
+use crate::support::libllvm::LibLlvm;
 use crate::support::{ARG, pick, read, run};
 
 const PURE: &str = "fn { nounwind willreturn speculatable memory(none) }";
@@ -194,7 +197,7 @@ fn llvm_speculates_what_we_do_and_only_the_listed_calls_besides() {
 }
 
 #[test]
-#[ignore = "needs LLVM 22"]
+#[ignore = "needs LLVM 22, and the library of LLVM 23"]
 fn a_function_that_only_copies_memory_is_found_to_do_what_we_say() {
     for is_volatile in [false, true] {
         let text = format!(
@@ -203,6 +206,7 @@ fn a_function_that_only_copies_memory_is_found_to_do_what_we_say() {
                ret void
              }}"
         );
+        let in_23 = read(LibLlvm::new(Release::LLVM_23).run_passes(c"function-attrs", &text));
         let module = read(run("opt-22 -S -passes=function-attrs", text));
         let caller = definitions(&module).next().unwrap();
         let (call, inferred) = (&caller.calls()[0], caller.attrs());
@@ -211,8 +215,10 @@ fn a_function_that_only_copies_memory_is_found_to_do_what_we_say() {
         assert_eq!(site.memory(), inferred.memory());
         let only_arguments = MemoryEffects::only(MemoryLocation::ARG, Access::READ_WRITE);
         assert_eq!(site.memory() != only_arguments, is_volatile);
-        // LLVM 22 still takes a volatile copy to return. `tests/known` asks 23, which does not.
+        // LLVM 22 still takes a volatile copy to return. 23 does not, and claims less.
         assert!(inferred.has(Place::Function, Kind::WILL_RETURN));
+        let in_23 = definitions(&in_23).next().unwrap().attrs();
+        assert_eq!(site.will_return(), in_23.has(Place::Function, Kind::WILL_RETURN));
         assert_eq!(site.will_return(), !is_volatile);
         for place in [Place::Param(0), Place::Param(1)] {
             assert_eq!(site.get(place, Kind::CAPTURES), inferred.get(place).get(Kind::CAPTURES));
