@@ -290,6 +290,8 @@ const HONOURED: &[Honoured] = honoured! {
     Key("save-reg-params") => POWERPC 20;
     ModuleFlag("winx64-eh-unwindv2") => X86 21;
     ModuleFlag("winx64-eh-unwind") => X86 23;
+    // Without it, a hardware fault passes by the handlers and destructors around it.
+    ModuleFlag("eh-asynch") => X86 17, AARCH64 17;
 
     // What a loader, a tracer or a live patch relies on.
     Key("fentry-call") => S390X 10;

@@ -36,6 +36,14 @@ fn body(name: &str) -> String {
         "matrix" => r#"call void asm sideeffect "", "~{za},~{zt0}"()"#.into(),
         "declared" => "call void @declared()".into(),
         "tail" => "call void @use(i8* null)\n tail call void @use(i8* null)".into(),
+        "faults" => r#"invoke void @llvm.seh.scope.begin() to label %scope unwind label %cleanup
+            cleanup:
+            %pad = cleanuppad within none []
+            call void @use(i8* null) [ "funclet"(token %pad) ]
+            cleanupret from %pad unwind to caller
+            scope:
+            store volatile i8 1, i8* %x"#
+            .into(),
         "frame" => "%a = alloca i8, i32 100000\n call void @use(i8* %a)".into(),
         "local" => "store volatile i32 1, i32* @local".into(),
         "float" => "%a = load double, double* @real\n %b = fadd double %a, %a
@@ -75,6 +83,7 @@ impl Probe {
             flags.iter().enumerate().map(|(n, flag)| format!("!{n} = !{{i32 1, {flag}}}\n"));
         let more = match body_name {
             "unwinds" => "uwtable personality i8* @personality",
+            "faults" => "uwtable personality i32 (...)* @__CxxFrameHandler3",
             "typed" => "!kcfi_type !{i32 7}",
             _ => "",
         };
@@ -90,6 +99,8 @@ impl Probe {
                 [{{i32, void ()*, i8*}} {{i32 1, void ()* @init, i8* null}}]
             define void @init() {{ unreachable }}
             declare void @use(i8*)
+            declare void @llvm.seh.scope.begin()
+            declare i32 @__CxxFrameHandler3(...)
             declare void @declared() {attrs}
             define void @f({params}) noinline {attrs} {more} {{\n{}\n ret void\n}}
             !llvm.module.flags = !{{{listed}}}\n{}",
