@@ -34,6 +34,8 @@ pub(crate) fn try_job(job: Job, release: Release, module: &str) -> Result<Vec<u8
         (Job::Optimise, true) => clang("x86_64", "-emit-llvm -O2"),
         (Job::Profile, _) => format!("opt-{major} -passes=pgo-instr-gen -S"),
         (Job::Compile(triple), false) => format!("llc-{major} -mtriple={triple}"),
+        // As `llc` does by default. AIX has only position-independent code.
+        (Job::Compile(triple), true) if triple.ends_with("aix") => clang(triple, "-S"),
         (Job::Compile(triple), true) => clang(triple, "-S -mrelocation-model static"),
     };
     try_run(&command, module)
