@@ -18,7 +18,7 @@ install() {
     for program; do ln -sf "$root/$major/bin/$program" "$root/bin/$program-$major"; done
 }
 
-for package in llvmdev={5,6,7} llvm-tools={8,9.0.0,10,11,12,17,18,20,21}; do
+for package in llvmdev={5,6,7} llvm-tools={8,9.0.0,10.0.0,11,12,17,18,20,21}; do
     install "$package" llvm-as opt llc
 done
 install clang=23 clang

@@ -358,6 +358,10 @@ class Llvm:
             number += 1
             name = self.call(f"{prefix}11getBaseNameEj {prefix}7getNameEj {prefix}7getNameENS0_2IDE", StringRef, number)
             name = C.string_at(name.start, name.length).decode()
+            # LLVM 18 has a few that it cannot find by name, and takes for external functions.
+            lookup = "LLVMLookupIntrinsicID"
+            if hasattr(self.library, lookup) and self.call(lookup, U, name.encode(), C.c_size_t(len(name))) != number:
+                continue
             rest = "NS_8ArrayRefIPNS_4TypeEEE"
             type_ = self.call(f"LLVMIntrinsicGetType {prefix}7getTypeERNS_11LLVMContextENS0_2IDE{rest}",
                               P, self.context, number, overloads, C.c_size_t(16))

@@ -77,12 +77,32 @@ fn each_construct_is_kept_rewritten_dropped_or_refused() {
     }
 }
 
+/// The `.f16` and `.i64` are part of the name in LLVM 19, and suffixes in 22.
+const LATER_OVERLOADED: &str = "define void @f(half %x, ptr %p) {
+  %a = call half @llvm.nvvm.ex2.approx.f16(half %x)
+  %b = call i64 @llvm.riscv.masked.atomicrmw.add.i64.p0(ptr %p, i64 1, i64 1, i64 2)
+  ret void
+}
+";
+
+#[test]
+fn a_name_whose_last_word_became_a_suffix_is_kept() {
+    for major in 19..=23 {
+        assert_eq!(convert(LATER_OVERLOADED, release(major)).as_deref(), Ok(LATER_OVERLOADED));
+    }
+    let other_type = LATER_OVERLOADED.replace("half", "i16");
+    assert_fails(convert(&other_type, release(22)), ErrorKind::Unsupported, "ex2.approx.f16");
+}
+
 #[test]
 #[ignore = "needs LLVM 14, 19, 22 and 23"]
 fn llvm_loads_whatever_is_not_refused_and_agrees_on_the_dates() {
     let cases = cases();
     for release in LibLlvm::all_from(14).map(|llvm| llvm.release) {
         let load = |text: &str| LibLlvm::new(release).load(text).map(drop);
+        if release.major() >= 19 {
+            assert_eq!(load(LATER_OVERLOADED), Ok(()), "in {release}");
+        }
         for case in &cases {
             if let Ok(output) = convert(&case.input, release) {
                 assert_eq!(load(&output), Ok(()), "{}: in {release}:\n{output}", case.title);

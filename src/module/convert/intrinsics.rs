@@ -137,7 +137,7 @@ impl<'s> Converter<'s> {
             return plan.clone();
         }
         let (name, prototype) = (signature.name.contents(), self.prototype(signature));
-        let base = lookup::base_of(&name, self.target);
+        let base = lookup::base_of(&name, &prototype, self.target);
         let action =
             base.map_or(Action::Refuse, |base| choose(self.target, &name, base, &prototype));
         let plan = Rc::new(Plan { base: base.unwrap_or(&name).len(), prototype, action });

@@ -3,7 +3,7 @@
 //! `known` has the intrinsics from LLVM 19 on. For earlier releases the vocabulary says how far back
 //! each of 19's goes, and how some were declared before.
 
-use super::prototype::Prototype;
+use super::prototype::{Prototype, mangled};
 use crate::known::Intrinsics;
 use crate::releases::{Change, Words};
 use crate::{Context, Kind, Place, Release};
@@ -31,7 +31,11 @@ fn tables() -> impl Iterator<Item = (Release, Intrinsics)> {
 ///
 /// All releases are asked, since one that lacks `llvm.vector.splice.left` would take it for
 /// `llvm.vector.splice` with an odd suffix.
-pub(super) fn base_of(name: &[u8], target: Release) -> Option<&[u8]> {
+pub(super) fn base_of<'n>(
+    name: &'n [u8],
+    prototype: &Prototype,
+    target: Release,
+) -> Option<&'n [u8]> {
     let listed = tables().filter_map(|(_, table)| Some(table.find(name)?.base.len())).max();
     let ends = (0..=name.len()).filter(|&at| matches!(name.get(at), None | Some(b'.')));
     let former = ends.take(MOST_WORDS).filter(|&end| {
@@ -42,7 +46,21 @@ pub(super) fn base_of(name: &[u8], target: Release) -> Option<&[u8]> {
     } else {
         listed.max(former.last())
     };
-    length.map(|length| &name[..length])
+    let base = &name[..length?];
+    Some(overloaded_on_result(base, prototype, target).unwrap_or(base))
+}
+
+/// `base` without its last word, if `target` takes that word for the type of the result.
+///
+/// `llvm.nvvm.ex2.approx.f16` was a base until `llvm.nvvm.ex2.approx` came to take every float.
+fn overloaded_on_result<'n>(
+    base: &'n [u8],
+    prototype: &Prototype,
+    target: Release,
+) -> Option<&'n [u8]> {
+    let shorter = Intrinsics::of(target).ok()?.find(base)?.base;
+    let suffix = base[shorter.len()..].strip_prefix(b".")?;
+    (suffix == mangled(&prototype.result)?.as_bytes()).then_some(shorter)
 }
 
 /// Returns how `release` takes the intrinsic `base` of type `prototype`, if it does.
